@@ -12,7 +12,7 @@ $(INSTALLED): pyproject.toml requirements-dev.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "$$(grep '^uv==' requirements-dev.lock)"
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements-dev.lock -e .
-	$(BIN)/python -m compileall -q core handler infra
+	$(BIN)/python -m compileall -q brain_fight core handler infra
 	@touch $@
 
 run: install

@@ -8,10 +8,10 @@ from random import Random
 from typing import Concatenate, ParamSpec, TypeVar
 
 from core.clock import SECOND, Clock
-from core.policy import Policy
 from core.refusal import Refusal
+from core.retention_policy import Policy
 from core.store import Conflict, Scrub, Store
-from core.work import Work
+from core.unit_of_work import Work
 
 P = ParamSpec("P")
 T = TypeVar("T")

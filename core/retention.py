@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from core.arena import keys as arena_keys
-from core.arena.tidying import clear_rubble, tidy_room
-from core.chore import BATCH, Chore, Progress, Shift
+from core.arena.cleanup import purge_room, tidy_room
+from core.cleanup import BATCH, Chore, CleanupRun, Progress
 from core.clock import SECOND
 from core.debate import keys as debate_keys
-from core.debate.tidying import tidy_debate, tidy_stage, trim_history, trim_outcomes
+from core.debate.cleanup import tidy_debate, tidy_stage, trim_history, trim_outcomes
 from core.engine import Engine
 from core.store import Key, Queue, Scrub
-from core.work import Work
+from core.unit_of_work import Work
 
 SHARE = 3
 EVERYTHING = 10**9  # a batch size for dry runs, which commit nothing
@@ -24,7 +24,7 @@ _CHORES: dict[str, Chore] = {
     debate_keys.BOND: trim_history,
     debate_keys.LEDGER: trim_outcomes,
     arena_keys.HEAD: tidy_room,
-    arena_keys.RUBBLE: clear_rubble,
+    arena_keys.TOMBSTONE: purge_room,
 }
 
 
@@ -37,26 +37,26 @@ class Sweep:
 def do_a_share(engine: Engine, near: str) -> None:
     """At most SHARE batches of whatever one look at the due index turns up."""
     now = engine.clock()
-    with Shift(engine, now + SECOND) as shift:
+    with CleanupRun(engine, now + SECOND) as cleanup:
         for key in engine.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
-            if not shift.is_over:
-                shift.step(partial(_tidy, key=key, batch=BATCH))
+            if not cleanup.is_over:
+                cleanup.step(partial(_tidy, key=key, batch=BATCH))
 
 
 def sweep(engine: Engine, *, deadline: int | None = None, dry_run: bool = False) -> Sweep:
     """Everything that is due. What a deadline leaves undone is still due, so the next sweep carries on."""
-    shift = Shift(engine, deadline)
+    cleanup = CleanupRun(engine, deadline)
     cutoffs = engine.policy.cutoffs(engine.clock())
     is_finished = True
     for key in (key for queue, until in cutoffs.items() for key in engine.store.due(queue, until)):
         if dry_run:
-            shift.removed += _tidy(engine.work(), key, EVERYTHING).removed
-        elif not shift.finish(_tidy, key):
+            cleanup.removed += _tidy(engine.work(), key, EVERYTHING).removed
+        elif not cleanup.finish(_tidy, key):
             is_finished = False
             break
     if not dry_run:
-        engine.store.scrub(shift.erasures, Scrub.THOROUGH)
-    return Sweep({kind: shift.removed[kind] for kind in KINDS}, is_finished)
+        engine.store.scrub(cleanup.erasures, Scrub.THOROUGH)
+    return Sweep({kind: cleanup.removed[kind] for kind in KINDS}, is_finished)
 
 
 def _tidy(work: Work, key: Key, batch: int) -> Progress:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.refusal import Refusal
 from handler import __version__
-from handler.startup import loading
+from handler.gc_freeze import loading
 
 _HTTP_FLAGS = ("http_host", "http_port", "http_token", "allowed_hosts")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from handler.startup import loading
+from handler.gc_freeze import loading
 
 with loading():
     from mangum import Mangum

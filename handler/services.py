@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import anyio.to_thread
 
 from core.engine import Engine
-from core.work import Work
+from core.unit_of_work import Work
 from handler.settings import Settings
 
 P = ParamSpec("P")

@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from core.clock import DAY, MINUTE
-from core.policy import Policy
 from core.refusal import Refusal
+from core.retention_policy import Policy
 
 PREFIX = "BRAIN_FIGHT_"
 

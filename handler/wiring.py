@@ -56,8 +56,8 @@ def _engine(store: Store, settings: Settings) -> Engine:
 
 def _convert(engine: Engine, copy: Path) -> str:
     from core.transfer.importing import import_lines
-    from core.transfer.losses import foresee_losses
-    from handler.notices import conversion_notice
+    from core.transfer.retention_losses import foresee_losses
+    from handler.import_messages import conversion_notice
 
     with open_older(copy) as older:
         losses = foresee_losses(engine, older)

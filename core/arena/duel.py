@@ -3,16 +3,16 @@
 The room holds only the debate's id, so wiping or forgetting the debate leaves a plain room.
 """
 
-from core.arena import rooms
+from core.arena import repository
 from core.arena.room import Room
 from core.debate.continuing import require_in_play
 from core.debate.debate import Debate
 from core.debate.direction import duel_direction
+from core.debate.enums import Side, Verdict
 from core.debate.lookup import Found, find, find_if_kept
 from core.debate.settling import settle
-from core.debate.vocabulary import Side, Verdict
 from core.refusal import Refusal
-from core.work import Work
+from core.unit_of_work import Work
 
 
 def take_over(work: Work, debate_id: str, room: Room) -> Debate:
@@ -21,7 +21,7 @@ def take_over(work: Work, debate_id: str, room: Room) -> Debate:
         raise Refusal("invalid_argument", "A duel has exactly two agents. Leave out more_agents or conflict_id.")
     found = find(work, debate_id)
     debate = found.debate
-    if debate.room_id and not debate.settlement and rooms.load(work, debate.room_id).names == room.names:
+    if debate.room_id and not debate.settlement and repository.load(work, debate.room_id).names == room.names:
         return debate
     require_in_play(debate, {})
     debate = debate.but(room_id=room.id, touched_at=work.now)

@@ -12,7 +12,7 @@ LOG = "log#"
 HELD = "held#"
 SEAT = "seat#"
 RECEIPT = "receipt#"
-RUBBLE = "rubble"
+TOMBSTONE = "rubble"
 
 ID = re.compile(r"[0-9a-f]{12}")
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from core.arena import duel, rooms
+from core.arena import duel, repository
 from core.arena.records import About, Entry, Seat
 from core.arena.room import Room, Status
 from core.refusal import Refusal
-from core.work import Work
+from core.unit_of_work import Work
 
 PAGE_CHARACTERS = 25_000
 ENTRY_OVERHEAD = 110  # what an entry's keys and flags add to a result
@@ -34,7 +34,7 @@ class Page(Position):
 
 
 @dataclass(frozen=True)
-class Vigil:
+class Wait:
     """One wait in progress."""
 
     room_id: str
@@ -44,41 +44,41 @@ class Vigil:
 
 
 def read(work: Work, room_id: str, name: str | None, after: int | None) -> Page:
-    room = rooms.load(work, room_id)
+    room = repository.load(work, room_id)
     name = room.agent(name).name if name else None
-    if name and after is None and room.status is not Status.COMPLETED and rooms.is_idle(work, room):
+    if name and after is None and room.status is not Status.COMPLETED and repository.is_idle(work, room):
         # Otherwise an agent sent to join would be told to leave at once.
-        room = rooms.touch(work, room, room)
+        room = repository.touch(work, room, room)
     page = _page(work, room, name, checked_cursor(room, after) or 0, skip=None)
     if name:
-        _mark(work, rooms.seat(work, room, name), page)
+        _mark(work, repository.seat(work, room, name), page)
     return page
 
 
-def begin_wait(work: Work, room_id: str, name: str, after: int | None, until: int) -> Vigil | Page:
+def begin_wait(work: Work, room_id: str, name: str, after: int | None, until: int) -> Wait | Page:
     """What the wait brings, if it is over at once."""
-    room = rooms.load(work, room_id)
-    seat = rooms.seat(work, room, room.agent(name).name)
-    vigil = Vigil(room.id, room.names[seat.index], checked_cursor(room, after), seat.given or 0)
-    if _is_over(work, room, vigil):
-        return _hand_over(work, room, seat, vigil)
+    room = repository.load(work, room_id)
+    seat = repository.seat(work, room, room.agent(name).name)
+    wait = Wait(room.id, room.names[seat.index], checked_cursor(room, after), seat.given or 0)
+    if _is_over(work, room, wait):
+        return _hand_over(work, room, seat, wait)
     work.put(seat.but(seen_at=work.now, waiting_until=until))
-    return vigil
+    return wait
 
 
-def is_wait_over(work: Work, vigil: Vigil) -> bool:
-    return _is_over(work, rooms.load(work, vigil.room_id), vigil)
+def is_wait_over(work: Work, vigil: Wait) -> bool:
+    return _is_over(work, repository.load(work, vigil.room_id), vigil)
 
 
-def end_wait(work: Work, vigil: Vigil) -> tuple[Page, bool]:
+def end_wait(work: Work, vigil: Wait) -> tuple[Page, bool]:
     """What the wait brings, and whether it merely ran out."""
-    room = rooms.load(work, vigil.room_id)
-    return _hand_over(work, room, rooms.seat(work, room, vigil.name), vigil), not _is_over(work, room, vigil)
+    room = repository.load(work, vigil.room_id)
+    return _hand_over(work, room, repository.seat(work, room, vigil.name), vigil), not _is_over(work, room, vigil)
 
 
-def give_up_wait(work: Work, vigil: Vigil) -> None:
+def give_up_wait(work: Work, vigil: Wait) -> None:
     """The client has gone, so nothing counts as given."""
-    seat = rooms.seat(work, rooms.load(work, vigil.room_id), vigil.name)
+    seat = repository.seat(work, repository.load(work, vigil.room_id), vigil.name)
     work.put(seat.but(seen_at=work.now, waiting_until=0))
 
 
@@ -88,10 +88,10 @@ def position_of(work: Work, room: Room, name: str, after: int | None, answered: 
     One that has never read under its name is taken to know the log that it `answered`, unless the moderator is in it.
     """
     agent = room.agent(name)
-    seen = after if after is not None else rooms.seat(work, room, name).given
+    seen = after if after is not None else repository.seat(work, room, name).given
     if seen is None:
         seen = 0 if agent.last_alert else answered
-    return Position(room, name, room.cursor if agent.last_heard <= seen else seen, rooms.is_idle(work, room))
+    return Position(room, name, room.cursor if agent.last_heard <= seen else seen, repository.is_idle(work, room))
 
 
 def checked_cursor(room: Room, after: int | None) -> int | None:
@@ -103,15 +103,15 @@ def checked_cursor(room: Room, after: int | None) -> int | None:
     return after
 
 
-def _is_over(work: Work, room: Room, vigil: Vigil) -> bool:
-    has_news = room.agent(vigil.name).last_alert > max(vigil.given, vigil.after or 0)
-    return has_news or room.may_speak(vigil.name) or room.status is Status.COMPLETED or rooms.is_idle(work, room)
+def _is_over(work: Work, room: Room, wait: Wait) -> bool:
+    has_news = room.agent(wait.name).last_alert > max(wait.given, wait.after or 0)
+    return has_news or room.may_speak(wait.name) or room.status is Status.COMPLETED or repository.is_idle(work, room)
 
 
-def _hand_over(work: Work, room: Room, seat: Seat, vigil: Vigil) -> Page:
-    agent, start = room.agent(vigil.name), vigil.given
-    if vigil.after is not None:
-        start = vigil.after
+def _hand_over(work: Work, room: Room, seat: Seat, wait: Wait) -> Page:
+    agent, start = room.agent(wait.name), wait.given
+    if wait.after is not None:
+        start = wait.after
     elif room.may_speak(agent.name):
         # Going back to its previous turn means that a lost response loses nothing.
         start = min(start, agent.turn_began) if seat.given is not None or agent.last_alert else agent.turn_began
@@ -121,21 +121,21 @@ def _hand_over(work: Work, room: Room, seat: Seat, vigil: Vigil) -> Page:
 
 
 def _page(work: Work, room: Room, name: str | None, start: int, *, skip: str | None) -> Page:
-    about = rooms.about(work, room) if start == 0 or room.status is Status.COMPLETED else None
+    about = repository.about(work, room) if start == 0 or room.status is Status.COMPLETED else None
     if about and start:
         about = about.but(description=None)
     part = duel.part_for(work, room, name) if name and start == 0 else None
     size = len(part or "") + (len(about.description or "") if about else 0)
     entries: list[Entry] = []
     cursor = start
-    for entry in rooms.entries(work, room, start):
+    for entry in repository.entries(work, room, start):
         if entry.author != skip:
             size += len(entry.content) + ENTRY_OVERHEAD
             if entries and size > PAGE_CHARACTERS:
                 break
             entries.append(entry)
         cursor = entry.id
-    return Page(room, name, cursor, rooms.is_idle(work, room), entries=entries, about=about, part=part)
+    return Page(room, name, cursor, repository.is_idle(work, room), entries=entries, about=about, part=part)
 
 
 def _mark(work: Work, seat: Seat, page: Page) -> None:

@@ -1,15 +1,15 @@
 """What only the person may do to a room. No tool reaches any of this."""
 
-from core.arena import duel, keys, rooms
-from core.arena.floor import Floor
+from core.arena import duel, keys, repository
+from core.arena.cleanup import purge_room
 from core.arena.records import Notice
 from core.arena.room import ALL, DRAW, USER, Room, Status, same_name
 from core.arena.speaking import require_unfinished
-from core.arena.tidying import clear_rubble
-from core.chore import Shift
+from core.arena.turn_taking import Floor
+from core.cleanup import CleanupRun
 from core.engine import Engine
 from core.store import digest
-from core.work import Work
+from core.unit_of_work import Work
 
 
 def post(work: Work, room_id: str, content: str, nonce: str | None = None) -> Room:
@@ -85,7 +85,7 @@ def complete(work: Work, room_id: str, winner: str | None = None, conclusion: st
     floor.deliver()
     floor.change(status=Status.COMPLETED, end_request=None, winner=winner or floor.room.winner)
     if conclusion:
-        work.put(rooms.about(work, floor.room).but(conclusion=conclusion))
+        work.put(repository.about(work, floor.room).but(conclusion=conclusion))
     duel.conclude(work, floor.room, winner)
     return floor.save()
 
@@ -93,14 +93,14 @@ def complete(work: Work, room_id: str, winner: str | None = None, conclusion: st
 def delete(engine: Engine, room_id: str, *, deadline: int) -> None:
     """The room is gone at once. Retention finishes whatever purging the deadline leaves."""
     room = engine.run(_hide, room_id)
-    with Shift(engine, deadline) as shift:
-        shift.finish(clear_rubble, keys.of(room.id, keys.RUBBLE))
+    with CleanupRun(engine, deadline) as cleanup:
+        cleanup.finish(purge_room, keys.of(room.id, keys.TOMBSTONE))
 
 
 def _hide(work: Work, room_id: str) -> Room:
-    room = rooms.load(work, room_id)
+    room = repository.load(work, room_id)
     duel.conclude(work, room, None)
-    rooms.remove(work, room)
+    repository.remove(work, room)
     return room
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from core.arena import keys
 from core.arena.room import Room
 from core.store import Due, Key, Queue
-from core.work import Stored
+from core.unit_of_work import Stored
 
 
 class Notice(StrEnum):
@@ -104,14 +104,14 @@ class Listing(Stored):
         return Key(keys.ROOMS, f"{self.room.active_at:012x}{self.room.id}")
 
 
-class Rubble(Stored):
+class Tombstone(Stored):
     """Marks a deleted room whose other records are still to be purged."""
 
     room_id: str
 
     @property
     def key(self) -> Key:
-        return keys.of(self.room_id, keys.RUBBLE)
+        return keys.of(self.room_id, keys.TOMBSTONE)
 
     @property
     def due(self) -> Due:

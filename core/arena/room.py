@@ -7,7 +7,7 @@ from core.arena import keys
 from core.model import Model
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
-from core.work import Stored
+from core.unit_of_work import Stored
 
 USER = "user"
 SYSTEM = "system"

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from core.arena import rooms
-from core.arena.floor import Floor
+from core.arena import repository
 from core.arena.listening import Position, checked_cursor, position_of
 from core.arena.records import Held, Notice
 from core.arena.room import ALL, MAX_PER_TURN, USER, EndRequest, Room, Status
+from core.arena.turn_taking import Floor
 from core.clock import MINUTE
 from core.refusal import Refusal
 from core.store import digest
-from core.work import Work
+from core.unit_of_work import Work
 
 REPEAT_WINDOW = 2 * MINUTE
 
@@ -31,7 +31,9 @@ def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, a
     receipt = floor.find_receipt(fingerprint)
     if receipt and (after is not None or (agent.last_send == fingerprint and work.now - receipt.at <= REPEAT_WINDOW)):
         # Read again: the first of two parallel sends may have landed since the room was read.
-        return Sent(position_of(work, rooms.load(work, room_id), agent.name, after), receipt.entry_id, is_repeat=True)
+        return Sent(
+            position_of(work, repository.load(work, room_id), agent.name, after), receipt.entry_id, is_repeat=True
+        )
     require_unfinished(floor.room)
     checked_cursor(floor.room, after)
 
@@ -68,7 +70,7 @@ def request_end(work: Work, room_id: str, name: str, summary: str | None) -> Pos
     if floor.room.end_request is None and floor.room.status is not Status.COMPLETED:
         floor.change(end_request=EndRequest(agent=name))
         floor.announce(Notice.END_REQUESTED, name, summary)
-        work.put(rooms.about(work, floor.room).but(end_summary=summary))
+        work.put(repository.about(work, floor.room).but(end_summary=summary))
     return position_of(work, floor.save(), name, None)
 
 

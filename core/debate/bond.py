@@ -2,11 +2,11 @@
 
 from core.debate import keys
 from core.debate.debate import Settlement, Summary, WinnerSource
+from core.debate.enums import Domain, Milestone, Verdict
+from core.debate.history_cap import Shelf
 from core.debate.scores import Scores
-from core.debate.shelf import Shelf
-from core.debate.vocabulary import Domain, Milestone, Verdict
 from core.store import Due, Key, Queue
-from core.work import Stored
+from core.unit_of_work import Stored
 
 STREAK = 5
 

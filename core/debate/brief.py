@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-from core.debate.details import extract_details
-from core.debate.topics import match_topic
-from core.debate.vocabulary import Side
+from core.debate.enums import Side
 from core.model import Model
+from core.reading.details import extract_details
+from core.reading.topics import match_topic
 
 
 class Source(StrEnum):

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from core import limits
 from core.debate import casting
-from core.debate.care import Care, care_for
 from core.debate.debate import Debate, Summary
+from core.debate.enums import Domain, Side
 from core.debate.expiry import visible_summaries
 from core.debate.lookup import Found, find_current
-from core.debate.vocabulary import Domain, Side
 from core.model import Model
 from core.refusal import Refusal
-from core.work import Work
+from core.safety.care_response import Care, care_for
+from core.unit_of_work import Work
 
 
 class Cue(Model):

@@ -6,14 +6,14 @@ from enum import StrEnum
 from core.clock import HOUR, start_of
 from core.debate import keys
 from core.debate.brief import Brief
+from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Verdict
 from core.debate.scores import Scores
-from core.debate.topic_cues import GENERIC
-from core.debate.vocabulary import Choice, Domain, Intensity, Milestone, Sentiment, Side, Verdict
 from core.model import Model
+from core.reading.topics import GENERIC
 from core.store import Due, Key, Queue
 from core.text.excerpt import excerpt
 from core.text.language import Language
-from core.work import Stored
+from core.unit_of_work import Stored
 
 
 class Turn(Model):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from zlib import crc32
 
 from core.debate.brief import Source, write_brief
-from core.debate.care import Care, care_for
 from core.debate.debate import Debate, Settlement, Summary, WinnerSource
-from core.debate.vocabulary import Intensity, Side
-from core.debate.voices import Beat, Voices, voices
+from core.debate.direction_text import Beat, Voices, voices
+from core.debate.enums import Intensity, Side
+from core.safety.care_response import Care, care_for
 from core.text.excerpt import excerpt
 from core.text.language import language_of
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from core.debate import keys
 from core.debate.debate import Debate, Summary
+from core.debate.enums import Domain
+from core.debate.history_cap import Shelf
 from core.debate.session import Session
-from core.debate.shelf import Shelf
-from core.debate.vocabulary import Domain
-from core.policy import has_lapsed
-from core.work import decode
+from core.retention_policy import has_lapsed
+from core.unit_of_work import decode
 
 
 def is_stale(session: Session, debate: Debate) -> bool:

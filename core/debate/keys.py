@@ -7,7 +7,7 @@ debate, and the debates of a session list in order of time.
 import re
 import secrets
 
-from core.debate.vocabulary import Domain
+from core.debate.enums import Domain
 from core.store import Key, digest
 
 SESSIONS = "sessions"

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate
+from core.debate.enums import DEFAULT_SESSION
 from core.debate.expiry import visible
-from core.debate.ledger import Ledger
-from core.debate.pointers import Alias
+from core.debate.index_records import Alias
 from core.debate.session import Session
-from core.debate.vocabulary import DEFAULT_SESSION
+from core.debate.track_record import Ledger
 from core.refusal import Refusal
 from core.store import Conflict, Key
-from core.work import Work
+from core.unit_of_work import Work
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from core import limits
 from core.debate.debate import Debate, Outcome, Report, Settlement
-from core.debate.ledger import TrackRecord
+from core.debate.enums import Choice, Sentiment
 from core.debate.lookup import find
-from core.debate.vocabulary import Choice, Sentiment
+from core.debate.track_record import TrackRecord
 from core.refusal import Refusal
-from core.work import Work
+from core.unit_of_work import Work
 
 
 @dataclass(frozen=True)

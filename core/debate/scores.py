@@ -4,7 +4,7 @@ from typing import Annotated, assert_never
 
 from pydantic import Field
 
-from core.debate.vocabulary import Side, Verdict
+from core.debate.enums import Side, Verdict
 from core.model import Model
 
 Score = Annotated[float, Field(ge=0, le=1)]

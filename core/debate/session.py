@@ -7,13 +7,13 @@ from core.clock import HOUR
 from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate, Summary
-from core.debate.ledger import Ledger
-from core.debate.pointers import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
-from core.debate.stage import Opening, Stage
-from core.debate.vocabulary import Domain
-from core.policy import has_lapsed
+from core.debate.enums import Domain
+from core.debate.index_records import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
+from core.debate.session_state import Opening, Stage
+from core.debate.track_record import Ledger
+from core.retention_policy import has_lapsed
 from core.store import Key
-from core.work import Work, decode
+from core.unit_of_work import Work, decode
 
 REMEMBERED = 5
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from core.debate.continuing import others_open, require_in_play
 from core.debate.debate import Debate, Settlement, WinnerSource
+from core.debate.enums import Domain, Verdict
 from core.debate.lookup import Found, find_current
-from core.debate.vocabulary import Domain, Verdict
-from core.work import Work
+from core.unit_of_work import Work
 
 
 @dataclass(frozen=True)

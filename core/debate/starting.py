@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from core.debate import casting, keys
 from core.debate.bond import Bond
 from core.debate.brief import Seed, write_brief
-from core.debate.care import Care, care_for
 from core.debate.debate import Debate, Summary, Turn
+from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Side
 from core.debate.expiry import visible, visible_summaries
 from core.debate.lookup import read
-from core.debate.relatedness import most_related
 from core.debate.session import Session
-from core.debate.topic_cues import GENERIC
-from core.debate.vocabulary import DEFAULT_SESSION, Domain, Intensity, Side
 from core.model import Model
+from core.reading.relatedness import most_related
+from core.reading.topics import GENERIC
+from core.safety.care_response import Care, care_for
 from core.store import digest
 from core.text.excerpt import excerpt
 from core.text.language import language_of
-from core.work import Work
+from core.unit_of_work import Work
 
 
 class Dilemma(Model):

@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from core.chore import Progress, Shift
+from core.cleanup import CleanupRun, Progress
 from core.debate import keys
+from core.debate.cleanup import tidy_stage
+from core.debate.enums import Domain
 from core.debate.session import Session, session_ids
-from core.debate.tidying import tidy_stage
-from core.debate.vocabulary import Domain
 from core.engine import Engine
 from core.store import Key
-from core.work import Work
+from core.unit_of_work import Work
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,21 @@ class Wipe:
 
 
 def reset_session(engine: Engine, session_id: str, domain: Domain | None, *, confirm: bool, deadline: int) -> Wipe:
-    with Shift(engine, deadline) as shift:
-        return _report(shift, _wipe(shift, session_id, [domain] if domain else list(Domain), confirm))
+    with CleanupRun(engine, deadline) as cleanup:
+        return _report(cleanup, _wipe(cleanup, session_id, [domain] if domain else list(Domain), confirm))
 
 
 def clear_sessions(engine: Engine, *, confirm: bool, deadline: int) -> Wipe:
-    with Shift(engine, deadline) as shift:
+    with CleanupRun(engine, deadline) as cleanup:
         names = session_ids(engine.work())
-        return _report(shift, all(not shift.is_over and _wipe(shift, name, list(Domain), confirm) for name in names))
+        return _report(
+            cleanup, all(not cleanup.is_over and _wipe(cleanup, name, list(Domain), confirm) for name in names)
+        )
 
 
-def _wipe(shift: Shift, session_id: str, domains: list[Domain], confirm: bool) -> bool:
-    shift.step(partial(_hide, session_id=session_id, domains=domains, confirm=confirm))
-    return not confirm or shift.finish(tidy_stage, Key(keys.partition(session_id), keys.STAGE))
+def _wipe(cleanup: CleanupRun, session_id: str, domains: list[Domain], confirm: bool) -> bool:
+    cleanup.step(partial(_hide, session_id=session_id, domains=domains, confirm=confirm))
+    return not confirm or cleanup.finish(tidy_stage, Key(keys.partition(session_id), keys.STAGE))
 
 
 def _hide(work: Work, session_id: str, domains: list[Domain], confirm: bool) -> Progress:
@@ -55,5 +57,5 @@ def _hide(work: Work, session_id: str, domains: list[Domain], confirm: bool) -> 
     return Progress(held)
 
 
-def _report(shift: Shift, is_finished: bool) -> Wipe:
-    return Wipe(shift.removed["bonds"], shift.removed["debates"], shift.removed["outcomes"], is_finished)
+def _report(cleanup: CleanupRun, is_finished: bool) -> Wipe:
+    return Wipe(cleanup.removed["bonds"], cleanup.removed["debates"], cleanup.removed["outcomes"], is_finished)

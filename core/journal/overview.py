@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from core.arena import keys as room_keys
+from core.arena.repository import has_expired
 from core.arena.room import Room
-from core.arena.rooms import has_expired
 from core.debate.debate import Debate
-from core.debate.ledger import TrackRecord
+from core.debate.enums import Domain
 from core.debate.lookup import find
 from core.debate.session import Session
-from core.debate.vocabulary import Domain
-from core.journal.history import Point, score_history
-from core.journal.outlook import Loss, first_losses, losses_of
-from core.journal.stretch import Stretch
-from core.work import Work
+from core.debate.track_record import TrackRecord
+from core.journal.paging import Stretch
+from core.journal.score_history import Point, score_history
+from core.journal.upcoming_expiry import Expiry, first_losses, losses_of
+from core.unit_of_work import Work
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ class Overview:
     histories: dict[Domain, list[Point]]  # of each bond that has settled a debate
     track_records: dict[Domain, TrackRecord]
     due: int
-    losses: list[Loss]  # none unless `is_whole`, since the first to go would be among the debates not read
+    losses: list[Expiry]  # none unless `is_whole`, since the first to go would be among the debates not read
     is_whole: bool  # False if the histories and `due` come from only the newest debates
 
 
 @dataclass(frozen=True)
-class Entry:
+class DebateDetail:
     debate: Debate
-    losses: list[Loss]
+    losses: list[Expiry]
     has_room: bool  # a duel's room may be deleted before its debate
 
 
@@ -46,9 +46,9 @@ def overview_of(work: Work, session_id: str) -> Overview:
     )
 
 
-def entry_of(work: Work, debate_id: str) -> Entry:
+def entry_of(work: Work, debate_id: str) -> DebateDetail:
     found = find(work, debate_id)
-    return Entry(found.debate, losses_of(found.session, found.debate), _has_room(work, found.debate))
+    return DebateDetail(found.debate, losses_of(found.session, found.debate), _has_room(work, found.debate))
 
 
 def _has_room(work: Work, debate: Debate) -> bool:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 
-from core.debate.topic_cues import GENERIC
-from core.debate.topic_scores import topics_mentioned
-from core.debate.topics import match_topic
+from core.reading.topics import GENERIC, match_topic, topics_mentioned
 from core.text.excerpt import excerpt
 from core.text.terms import is_word, synonyms, terms
 

@@ -5,12 +5,12 @@ from itertools import islice
 
 from core.debate import keys
 from core.debate.debate import Summary
+from core.debate.enums import DEFAULT_SESSION
 from core.debate.expiry import visible_summaries
-from core.debate.pointers import SessionName
+from core.debate.index_records import SessionName
 from core.debate.session import Session
-from core.debate.vocabulary import DEFAULT_SESSION
 from core.store import Key
-from core.work import Work, decode
+from core.unit_of_work import Work, decode
 
 PAGE = 20
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
-from core.text.packaged import load
+from core.text.data_files import load
 
 _APOSTROPHES = "‘’‚‛ʼʹ′`"
 _QUOTES = "“”„‟"

@@ -9,9 +9,9 @@ from functools import cache
 import Stemmer
 from pydantic import BaseModel
 
+from core.text.data_files import load
 from core.text.folding import fold
 from core.text.language import is_han
-from core.text.packaged import load
 
 _UNSPACED = r"\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 _NUMBER = r"\d+(?:[.,]\d+)*"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 
-from core.arena import keys, rooms
+from core.arena import keys, repository
 from core.arena.records import Listing
 from core.arena.room import Room
 from core.debate.expiry import visible_debates
 from core.debate.session import Session, session_ids
 from core.engine import Engine
 from core.refusal import Refusal
-from core.transfer.lines import VERSION, BondLine, DebateLine, End, EntryLine, Header, Line, RoomLine, encode
-from core.work import Work, decode
+from core.transfer.export_format import VERSION, BondLine, DebateLine, End, EntryLine, Header, Line, RoomLine, encode
+from core.unit_of_work import Work, decode
 
 
 def session_lines(engine: Engine) -> Iterator[BondLine | DebateLine]:
@@ -36,7 +36,7 @@ def room_lines(engine: Engine) -> Iterator[RoomLine | EntryLine]:
     for record in engine.work().records(keys.ROOMS, ""):
         work = engine.work()
         room = work.get(Room, decode(Listing, record).room.key)
-        if room and room.id not in seen and not rooms.has_expired(work, room):
+        if room and room.id not in seen and not repository.has_expired(work, room):
             seen.add(room.id)
             yield from _room(work, room)
 
@@ -51,17 +51,17 @@ def json_lines(lines: Iterable[Line]) -> Iterator[str]:
 
 
 def _room(work: Work, room: Room) -> Iterator[RoomLine | EntryLine]:
-    about, held = rooms.about(work, room), tuple(rooms.held(work, room))
+    about, held = repository.about(work, room), tuple(repository.held(work, room))
     yield RoomLine(
         room=room,
         description=about.description,
         end_summary=about.end_summary,
         conclusion=about.conclusion,
         held=held,
-        read_up_to={room.names[it.index]: it.given for it in rooms.seats(work, room) if it.given is not None},
+        read_up_to={room.names[it.index]: it.given for it in repository.seats(work, room) if it.given is not None},
     )
     logged = 0
-    for entry in rooms.entries(work, room):
+    for entry in repository.entries(work, room):
         logged += 1
         yield EntryLine(entry=entry)
     if (logged, len(held)) != (room.cursor, room.held):

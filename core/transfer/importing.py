@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from core.debate.vocabulary import Domain
+from core.debate.enums import Domain
 from core.engine import Engine
 from core.refusal import Refusal
-from core.transfer.debates import add_debates
-from core.transfer.effect import Effect
-from core.transfer.lines import BondLine, DebateLine, EntryLine, Line, RoomLine, owner
+from core.transfer.export_format import BondLine, DebateLine, EntryLine, Line, RoomLine, owner
+from core.transfer.import_debates import add_debates
+from core.transfer.import_rooms import add_room
+from core.transfer.merging import ImportResult
 from core.transfer.recounting import recount
-from core.transfer.rooms import add_room
 
 # As many ordinary debates, with their slots and their session's records, as one commit takes.
 BATCH = 25
@@ -21,8 +21,8 @@ BATCH = 25
 @dataclass
 class Imported:
     bonds: int = 0
-    debates: Counter[Effect] = field(default_factory=Counter)
-    rooms: Counter[Effect] = field(default_factory=Counter)
+    debates: Counter[ImportResult] = field(default_factory=Counter)
+    rooms: Counter[ImportResult] = field(default_factory=Counter)
     erasures: int = 0  # for the caller to scrub, which cannot be done inside a transaction
 
 

@@ -1,5 +1,7 @@
 """How a file's copy of a debate joins the stored copy. It only adds, so doing it again changes nothing."""
 
+from enum import StrEnum
+
 from core import limits
 from core.debate.debate import Debate, Outcome, Turn
 
@@ -51,3 +53,10 @@ def _with_notes(latest: Outcome | None, stored: Outcome | None, filed: Outcome |
     if sum(map(len, said)) > limits.NOTES_IN_ALL:
         return latest.but(note=stored.note, earlier_notes=stored.earlier_notes)
     return latest.but(earlier_notes=tuple(note for note in said if note != latest.note))
+
+
+class ImportResult(StrEnum):
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    LEFT_OUT = "left_out"  # it clashes with what is stored

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate, WinnerSource
-from core.debate.ledger import Tally, TrackRecord
+from core.debate.enums import Domain, Verdict
 from core.debate.session import Session
-from core.debate.vocabulary import Domain, Verdict
-from core.transfer.lines import BondLine
-from core.work import Work, decode
+from core.debate.track_record import Tally, TrackRecord
+from core.transfer.export_format import BondLine
+from core.unit_of_work import Work, decode
 
 
 @dataclass

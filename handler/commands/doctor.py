@@ -10,7 +10,7 @@ import httpx2
 from core.refusal import Refusal
 from handler.doctor.checks import Examination
 from handler.doctor.findings import Mark
-from handler.doctor.line import Line
+from handler.doctor.http_client import HttpClient
 from handler.doctor.target import Target, read_target
 from handler.settings import Settings
 
@@ -21,7 +21,7 @@ def run(settings: Settings, options: Namespace) -> None:
     target = read_target(options.url, options.http_token and settings.http_token, settings.http_token)
     has_failed = False
     with _client(target) as http:
-        for check, finding in Examination(Line(http, target)).findings():
+        for check, finding in Examination(HttpClient(http, target)).findings():
             print(f"{finding.mark:<4}  {check:<9}  {_printable(finding.text, target.token)}", flush=True)
             has_failed |= finding.mark is Mark.FAIL
     if has_failed:

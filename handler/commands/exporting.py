@@ -10,17 +10,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core.engine import Engine
-from core.journal import decisions
+from core.journal import csv_and_markdown
 from core.refusal import Refusal
+from core.transfer.export_format import DebateLine, Line
 from core.transfer.exporting import json_lines, room_lines, session_lines
-from core.transfer.lines import DebateLine, Line
 from handler.commands.progress import with_progress
 from handler.settings import Settings
 from handler.wiring import wire
 
 _FOR_PEOPLE = {
-    "csv": (decisions.csv_header, decisions.csv_row),
-    "markdown": (decisions.markdown_header, decisions.markdown_section),
+    "csv": (csv_and_markdown.csv_header, csv_and_markdown.csv_row),
+    "markdown": (csv_and_markdown.markdown_header, csv_and_markdown.markdown_section),
 }
 _CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 

@@ -10,13 +10,13 @@ from typing import BinaryIO
 
 from core.engine import Engine
 from core.refusal import Refusal
-from core.transfer.effect import Effect
+from core.transfer.export_format import Line
 from core.transfer.importing import Imported, import_lines
-from core.transfer.lines import Line
-from core.transfer.losses import foresee_losses
-from core.transfer.reading import MAX_LINE_BYTES, read
+from core.transfer.merging import ImportResult
+from core.transfer.parsing import MAX_LINE_BYTES, read
+from core.transfer.retention_losses import foresee_losses
 from handler.commands.progress import with_progress
-from handler.notices import clashes, losses_by_setting
+from handler.import_messages import clashes, losses_by_setting
 from handler.settings import Settings
 from handler.wiring import open_older, wire
 
@@ -66,7 +66,7 @@ def _refuse_losses(engine: Engine, lines: Iterable[Line]) -> None:
 
 def _report(imported: Imported, compromises: str = "") -> None:
     counts = {"debates": imported.debates, "rooms": imported.rooms}
-    effects = {kind: {effect: count[effect] for effect in Effect} for kind, count in counts.items()}
+    effects = {kind: {effect: count[effect] for effect in ImportResult} for kind, count in counts.items()}
     print(json.dumps({"bonds": imported.bonds, **effects}))
     for remark in filter(None, (compromises, clashes(imported))):
         print(f"brain-fight-mcp: {remark}", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from handler.protocol.joining import skill
+from handler.protocol.join_instructions import skill
 from handler.settings import Settings
 
 

@@ -8,7 +8,7 @@ from mcp.shared.auth import OAuthMetadata, ProtectedResourceMetadata
 from pydantic import BaseModel, Field
 
 from handler.doctor.findings import Fault, Finding, Mark
-from handler.doctor.line import Line
+from handler.doctor.http_client import HttpClient
 
 _PROXY = "A proxy in front must pass every path on."
 
@@ -28,7 +28,7 @@ class Done(BaseModel):
 
 
 class Examination:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: HttpClient) -> None:
         self._line = line
         self._target = line.target
         self._needs_token = False

@@ -7,12 +7,12 @@ import mcp_types as types
 from mcp import MCPError
 
 from core import limits
-from core.debate.care import care_for
-from core.debate.vocabulary import Intensity
+from core.debate.enums import Intensity
 from core.refusal import Refusal
-from handler.protocol import joining
+from core.safety.care_response import care_for
+from handler.protocol import join_instructions
 from handler.settings import Group
-from handler.tools.kinds import OneOf, Text
+from handler.tools.argument_types import OneOf, Text
 from handler.tools.tool import Effect, Tool, tool
 
 Dilemma = Annotated[str, Text(limits.CONTEXT, about="What you are torn about")]
@@ -52,7 +52,7 @@ def _chat(
     agent_name: Annotated[str, Text(limits.NAME, about="Your name in the room")],
 ) -> str:
     """Debate other agents in a room until it is completed."""
-    return joining.chat(session_id, agent_name)
+    return join_instructions.chat(session_id, agent_name)
 
 
 def _asking(request: str, context: str) -> str:

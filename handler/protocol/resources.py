@@ -7,16 +7,16 @@ from mcp import MCPError
 from pydantic_core import to_json
 
 from core import limits
-from core.debate.standing import standings
-from core.debate.vocabulary import DEFAULT_SESSION, Domain, Side
-from core.debate.voices import voices
+from core.debate.direction_text import voices
+from core.debate.enums import DEFAULT_SESSION, Domain, Side
+from core.debate.relationship_report import standings
 from core.refusal import Refusal
 from core.text.language import Language
 from handler.protocol.card import CARD_TYPE, CARD_URI, card_html
 from handler.services import Services
 from handler.settings import Group
-from handler.tools import views
-from handler.tools.kinds import Text
+from handler.tools import debate_views
+from handler.tools.argument_types import Text
 
 JSON = "application/json"
 STATE = "relationship://state"
@@ -73,6 +73,6 @@ class Resources:
             ).decode()
         if uri == STATE or uri.startswith(STATE + "/"):
             session_id = Text(limits.NAME).parse("sessionId", unquote(uri[len(STATE) + 1 :]) or DEFAULT_SESSION)
-            view = views.standing(await self._services.run(standings, session_id), Domain.GENERAL)
+            view = debate_views.standing(await self._services.run(standings, session_id), Domain.GENERAL)
             return to_json({"sessionId": session_id, **view}).decode()
         return None

@@ -7,10 +7,10 @@ validation dump, and builds a model for every tool at start-up.
 from mcp.server import Server
 
 from handler import __version__
-from handler.protocol.calls import Calls
 from handler.protocol.card import EXTENSION
 from handler.protocol.prompts import Prompts
 from handler.protocol.resources import Resources
+from handler.protocol.tool_calls import Calls
 from handler.services import Services
 from handler.settings import Group
 

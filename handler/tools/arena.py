@@ -4,14 +4,14 @@ from functools import partial
 from typing import Annotated
 
 from core import limits
-from core.arena import listening, rooms, speaking
+from core.arena import listening, repository, speaking
+from core.arena.creating import Plan, open_room
 from core.arena.guidance import join_line
-from core.arena.opening import Plan, open_room
 from core.arena.room import DEFAULT_ROUNDS, MAX_AGENTS, MAX_PER_TURN, Status
 from handler.tools import room_views, waiting
-from handler.tools.call import Call, Transport
-from handler.tools.common import Cursor
-from handler.tools.kinds import Flag, Number, OneOf, Text, Texts
+from handler.tools.argument_types import Flag, Number, OneOf, Text, Texts
+from handler.tools.call_context import Call, Transport
+from handler.tools.shared_arguments import Cursor
 from handler.tools.tool import Effect, Result, tool
 
 arena_tool = partial(tool, spelling=str)
@@ -57,7 +57,7 @@ def create_session(
 @arena_tool("List rooms", Effect.READS, is_slow=True)
 def list_sessions(call: Call, status: Annotated[Status | None, OneOf(Status)] = None, cursor: Cursor = None) -> Result:
     """Arena rooms, latest activity first."""
-    found, cursor = call.engine.run(rooms.list_rooms, status, cursor)
+    found, cursor = call.engine.run(repository.list_rooms, status, cursor)
     return {"sessions": [room_views.listed(room) for room in found], "cursor": cursor, "has_more": cursor is not None}
 
 
@@ -92,7 +92,7 @@ def read_messages(
 @arena_tool("A room's state", Effect.READS)
 def get_session_status(call: Call, session_id: Name) -> Result:
     """An arena room's status and whose turn it is, without its messages."""
-    room = call.engine.run(rooms.load, session_id)
+    room = call.engine.run(repository.load, session_id)
     return room_views.state(listening.Position(room, None, room.cursor))
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from handler.settings import Group
-from handler.tools import arena, debate, journal, memory
+from handler.tools import arena, debate, journal, relationship
 from handler.tools.tool import Tool
 
-GROUPS = {Group.DEBATE: (*debate.TOOLS, *memory.TOOLS), Group.JOURNAL: journal.TOOLS, Group.ARENA: arena.TOOLS}
+GROUPS = {Group.DEBATE: (*debate.TOOLS, *relationship.TOOLS), Group.JOURNAL: journal.TOOLS, Group.ARENA: arena.TOOLS}
 
 
 def tools_in(groups: Collection[Group]) -> dict[str, Tool]:

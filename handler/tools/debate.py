@@ -6,18 +6,18 @@ from typing import Annotated
 from core import limits
 from core.debate import continuing, direction, keys, settling, starting
 from core.debate.brief import Seed
-from core.debate.care import Care
-from core.debate.vocabulary import DEFAULT_SESSION, Domain, Intensity, Side
+from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Side
 from core.engine import Engine
 from core.retention import do_a_share
+from core.safety.care_response import Care
 from core.store import Scrub
 from handler.logs import log_fault
 from handler.settings import Group
-from handler.tools import views
-from handler.tools.call import Call
-from handler.tools.common import MaybeConflictId, MaybeLine, MaybeSessionId, SessionId, Winner
-from handler.tools.kinds import Number, OneOf, Text
+from handler.tools import debate_views
+from handler.tools.argument_types import Number, OneOf, Text
+from handler.tools.call_context import Call
 from handler.tools.seeds import SeedKind
+from handler.tools.shared_arguments import MaybeConflictId, MaybeLine, MaybeSessionId, SessionId, Winner
 from handler.tools.tool import Effect, Result, tool
 
 Context = Annotated[str, Text(limits.CONTEXT, about="The dilemma in the user's own words and language")]
@@ -53,14 +53,14 @@ def start_debate(
     engine = replace(call.engine, scrubbing=Scrub.SOON)
     started = engine.run(starting.start_debate, dilemma)
     if isinstance(started, Care):
-        return views.care(started)
+        return debate_views.care(started)
     _tidy(engine, session_id)
     return {
         "conflictId": started.debate.id,
-        "turn": views.turn(started.debate, 1),
-        "conflict": views.conflict(started.debate),
+        "turn": debate_views.turn(started.debate, 1),
+        "conflict": debate_views.conflict(started.debate),
         "continuity": {"hasPrior": bool(started.memory)},
-        "relationship": views.relationship(started.bond),
+        "relationship": debate_views.relationship(started.bond),
         "performance_instructions": direction.turn_direction(started.debate, 1, started.memory),
     }
 
@@ -86,11 +86,11 @@ def continue_conflict_turn(
     )
     continued = call.engine.run(continuing.continue_debate, cue)
     if isinstance(continued, Care):
-        return views.care(continued)
+        return debate_views.care(continued)
     return {
         "conflictId": continued.debate.id,
-        "turn": views.turn(continued.debate, continued.index),
-        **views.still_open(continued.still_open),
+        "turn": debate_views.turn(continued.debate, continued.index),
+        **debate_views.still_open(continued.still_open),
         "performance_instructions": direction.turn_direction(continued.debate, continued.index, continued.memory),
     }
 
@@ -118,9 +118,9 @@ def end_inner_conflict(
         "winnerSource": settlement.source,
         **({"note": note} if winner and winner is not settlement.winner else {}),
         "turnsPerformed": settlement.turns_performed,
-        "relationship": views.relationship_after(debate, settlement),
+        "relationship": debate_views.relationship_after(debate, settlement),
         "milestones_reached": settlement.milestones,
-        **views.still_open(ended.still_open),
+        **debate_views.still_open(ended.still_open),
         "performance_instructions": direction.closing_direction(debate, settlement, has_journal=has_journal),
     }
 
@@ -140,7 +140,7 @@ def summon_devil(call: Call, context: Context, topic: MaybeLine = None, session_
 
 def _monologue(side: Side, context: str, topic: str | None) -> Result:
     part = direction.monologue_direction(side, context, topic)
-    return views.care(part) if isinstance(part, Care) else {"performance_instructions": part}
+    return debate_views.care(part) if isinstance(part, Care) else {"performance_instructions": part}
 
 
 def _tidy(engine: Engine, session_id: str) -> None:

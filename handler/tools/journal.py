@@ -7,14 +7,15 @@ from core import limits
 from core.clock import day_of
 from core.debate.debate import Debate
 from core.debate.direction import resuming_direction
+from core.debate.enums import DEFAULT_SESSION
 from core.debate.lookup import find
-from core.debate.vocabulary import DEFAULT_SESSION
-from core.journal import finding, revising
-from core.journal.finding import Search, Status
+from core.journal import editing, searching
+from core.journal.searching import Search, Status
 from core.text.excerpt import excerpt
-from handler.tools import views
-from handler.tools.call import Call
-from handler.tools.common import (
+from handler.tools import debate_views
+from handler.tools.argument_types import Day, OneOf, Text, invalid
+from handler.tools.call_context import Call
+from handler.tools.shared_arguments import (
     Confirm,
     ConflictId,
     Cursor,
@@ -24,7 +25,6 @@ from handler.tools.common import (
     MaybeSessionId,
     Winner,
 )
-from handler.tools.kinds import Day, OneOf, Text, invalid
 from handler.tools.tool import Effect, Result, tool
 
 OwnerId = Annotated[str | None, Text(limits.NAME)]
@@ -47,7 +47,7 @@ def find_debates(
         debate = call.engine.run(find, conflict_id, session_id).debate
         return {"sessionId": debate.session_id, "debates": [_whole(debate, now)]}
     search = Search(session_id=session_id or DEFAULT_SESSION, query=query, domain=domain, status=status, cursor=cursor)
-    results = call.engine.run(finding.find_debates, search)
+    results = call.engine.run(searching.find_debates, search)
     result: Result = {"sessionId": search.session_id, "debates": [_listed(debate, now) for debate in results.debates]}
     if results.cursor:
         result["cursor"] = results.cursor
@@ -69,14 +69,14 @@ def update_debate(
     """Save the next step that the user accepted and a day to look back, or correct a misjudged winner."""
     if not (next_step or revisit_on or winner):
         raise invalid("Give at least one of nextStep, revisitOn and winner.")
-    revision = revising.Revision(
+    revision = editing.Revision(
         debate_id=conflict_id, session_id=session_id, next_step=next_step, revisit_on=revisit_on, winner=winner
     )
-    debate, bond = call.engine.run(revising.update_debate, revision)
+    debate, bond = call.engine.run(editing.update_debate, revision)
     now = call.engine.clock()
     result = {"ok": True, **_listed(debate, now), "nextStep": debate.next_step}
     if winner:
-        result["relationship"] = views.relationship(bond)
+        result["relationship"] = debate_views.relationship(bond)
     # A model often does not know what year it is.
     if revisit_on and revisit_on < day_of(now):
         result["note"] = f"That day has passed: today is {day_of(now)} (UTC). If a later one was meant, call again."
@@ -86,7 +86,7 @@ def update_debate(
 @tool("Forget a debate", Effect.DESTROYS)
 def forget_debate(call: Call, conflict_id: ConflictId, confirm: Confirm = False, session_id: OwnerId = None) -> Result:
     """Delete one debate and its outcome for good. Without confirm it only says what would go."""
-    debate = call.engine.run(revising.forget_debate, conflict_id, session_id, confirm=confirm)
+    debate = call.engine.run(editing.forget_debate, conflict_id, session_id, confirm=confirm)
     if confirm:
         return {"ok": True, "forgotten": True, "conflictId": debate.id}
     return {
@@ -106,7 +106,7 @@ def _listed(debate: Debate, now: int) -> Result:
         "context": excerpt(debate.context),
         "winner": debate.settlement and debate.settlement.winner,
         "nextStep": debate.next_step and excerpt(debate.next_step, 300),
-        "outcome": debate.outcome and views.outcome(debate.outcome),
+        "outcome": debate.outcome and debate_views.outcome(debate.outcome),
         **({"revisitOn": revisit.isoformat(), "due": debate.is_due_for_revisit(now)} if revisit else {}),
         **({"arenaRoom": debate.room_id} if debate.room_id else {}),
     }
@@ -114,7 +114,7 @@ def _listed(debate: Debate, now: int) -> Result:
 
 def _whole(debate: Debate, now: int) -> Result:
     brief, outcome = debate.brief, debate.outcome
-    view = _listed(debate, now) | views.conflict(debate)
+    view = _listed(debate, now) | debate_views.conflict(debate)
     view["brief"] |= {"angelMust": brief.angel_must, "devilMust": brief.devil_must, "forbidden": brief.forbidden}
     view |= {"context": debate.context, "topic": debate.topic, "nextStep": debate.next_step}
     view["transcript"] = [
@@ -127,7 +127,10 @@ def _whole(debate: Debate, now: int) -> Result:
     if outcome:
         view["outcome"] |= {"outcomeNote": outcome.note, "earlierNotes": outcome.earlier_notes}
     if not debate.settlement and not debate.room_id:
-        view |= {"turn": views.turn(debate, len(debate.turns)), "performance_instructions": resuming_direction(debate)}
+        view |= {
+            "turn": debate_views.turn(debate, len(debate.turns)),
+            "performance_instructions": resuming_direction(debate),
+        }
     return view
 
 

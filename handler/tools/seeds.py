@@ -5,7 +5,7 @@ from typing import Any
 
 from core import limits
 from core.debate.brief import Seed, Source
-from handler.tools.kinds import Kind, Text, Texts, invalid, is_nothing, plain, unwrapped
+from handler.tools.argument_types import ArgumentType, Text, Texts, invalid, is_nothing, plain, unwrapped
 
 _LINE = Text(limits.LINE)
 _LIST = Texts(limits.LIST_ITEMS, limits.LIST_ITEM)
@@ -22,7 +22,7 @@ _FORMS = {
 
 
 @dataclass(frozen=True)
-class SeedKind(Kind):
+class SeedKind(ArgumentType):
     def shape(self) -> dict[str, Any]:
         # Nothing is marked required, so that a client which checks the schema still lets a legacy seed through.
         properties = {

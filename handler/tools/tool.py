@@ -10,7 +10,7 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from core.text.excerpt import excerpt
-from handler.tools.kinds import Kind, OneOf, invalid, is_nothing, plain
+from handler.tools.argument_types import ArgumentType, OneOf, invalid, is_nothing, plain
 
 Result = dict[str, Any]
 
@@ -26,7 +26,7 @@ class Effect(Enum):
 class Parameter:
     name: str
     wire_name: str
-    kind: Kind
+    kind: ArgumentType
     is_required: bool
 
 

@@ -7,11 +7,11 @@ from functools import partial
 import anyio
 
 from core.arena import listening
-from core.arena.listening import Page, Vigil
+from core.arena.listening import Page, Wait
 from core.clock import SECOND
 from core.refusal import Refusal
 from handler.tools import room_views
-from handler.tools.call import Call, Transport
+from handler.tools.call_context import Call, Transport
 from handler.tools.tool import Result
 
 DEFAULT_SECONDS = {Transport.STDIO: 50, Transport.HTTP: 25, Transport.LAMBDA: 25}
@@ -34,22 +34,22 @@ async def wait(
     return room_views.page(page, (attempt or 1) + 1 if timed_out else None) | {"timed_out": timed_out}
 
 
-async def _keep(call: Call, vigil: Vigil, seconds: float) -> tuple[Page, bool]:
+async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
     try:
-        await _watch(call, vigil, seconds)
+        await _watch(call, waiter, seconds)
     except anyio.get_cancelled_exc_class():
         with anyio.CancelScope(shield=True), suppress(Refusal):
-            await call.services.run(listening.give_up_wait, vigil)
+            await call.services.run(listening.give_up_wait, waiter)
         raise
-    return await call.services.run(listening.end_wait, vigil)
+    return await call.services.run(listening.end_wait, waiter)
 
 
-async def _watch(call: Call, vigil: Vigil, seconds: float) -> None:
+async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
     began = reported = anyio.current_time()
     with anyio.move_on_after(seconds):
         while True:
             await anyio.sleep(call.services.poll_seconds)
-            if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, vigil)):
+            if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, waiter)):
                 return
             if anyio.current_time() - reported >= min(PROGRESS_SECONDS, seconds / 4):
                 reported = anyio.current_time()

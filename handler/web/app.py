@@ -10,8 +10,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from handler import __version__
 from handler.services import Services
-from handler.web.connector import Connector
-from handler.web.guard import Guard
+from handler.web.mcp_endpoint import Connector
+from handler.web.request_guard import Guard
 
 
 def build_app(services: Services) -> Guard:

@@ -12,7 +12,7 @@ from handler.web.journal import routes as journal
 from handler.web.oauth import routes as oauth
 from handler.web.pages import assets
 from handler.web.pages.failures import show_failure
-from handler.web.pages.policy import SafeHeaders
+from handler.web.pages.security_headers import SafeHeaders
 from handler.web.signin import routes as signin
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[2]
 LOCK = ROOT / "requirements.lock"
-PACKAGES = ("core", "handler", "infra")
+PACKAGES = ("brain_fight", "core", "handler", "infra")
 # The python3.13 runtime is Amazon Linux 2023, which has glibc 2.34.
 PLATFORMS = {"arm64": "aarch64-manylinux_2_34", "x86_64": "x86_64-manylinux_2_34"}
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from core.debate.bond import STREAK
 from core.debate.debate import Settlement, WinnerSource
+from core.debate.enums import Domain, Milestone, Verdict
 from core.debate.scores import Scores
-from core.debate.vocabulary import Domain, Milestone, Verdict
-from core.transfer.lines import BondLine
+from core.transfer.export_format import BondLine
 from infra.older.pairing import Pair
 from infra.older.rows import Row
 

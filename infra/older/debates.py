@@ -6,9 +6,9 @@ from itertools import accumulate
 from core import limits
 from core.debate.brief import Brief, Source
 from core.debate.debate import Debate, Outcome, Report, Turn
-from core.debate.vocabulary import Choice, Intensity, Sentiment, Side, Verdict
+from core.debate.enums import Choice, Intensity, Sentiment, Side, Verdict
 from core.text.language import language_of
-from core.transfer.flaws import CASE
+from core.transfer.validation import CASE
 from infra.older.rows import Compromise, Row
 
 

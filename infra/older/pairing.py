@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from core.clock import MINUTE
-from core.debate.vocabulary import Domain, Verdict
+from core.debate.enums import Domain, Verdict
 from core.store import digest
 from infra.older.rows import Compromise, Row, Tables
 

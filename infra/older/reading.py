@@ -13,10 +13,10 @@ from typing import TypeVar
 from core import limits
 from core.debate import keys
 from core.debate.debate import Debate, Settlement
-from core.debate.vocabulary import Domain
+from core.debate.enums import Domain
 from core.refusal import Refusal
 from core.store import digest
-from core.transfer.lines import DebateLine, Line
+from core.transfer.export_format import DebateLine, Line
 from infra.older.bonds import bond_from, settlements
 from infra.older.debates import debate_from
 from infra.older.pairing import Pair, pair_up

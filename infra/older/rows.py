@@ -10,9 +10,9 @@ from enum import StrEnum
 from typing import TypeVar
 
 from core import limits
-from core.debate.vocabulary import DEFAULT_SESSION, Domain
+from core.debate.enums import DEFAULT_SESSION, Domain
 from core.store import digest
-from core.transfer.flaws import LAST_TIME
+from core.transfer.validation import LAST_TIME
 from infra.older.tables import old_tables
 
 E = TypeVar("E", bound=StrEnum)

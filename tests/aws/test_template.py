@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from handler.settings import Settings, read_settings, variable
-from handler.tools.call import ALLOWANCE
+from handler.tools.call_context import ALLOWANCE
 from infra.dynamodb import TABLE
 from tests.aws.tooling import FUNCTIONS, PARAMETERS, RESOURCES, TEMPLATE, properties
 from tests.harness.environment import ROOT, variables

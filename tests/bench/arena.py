@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from random import Random
 from statistics import mean, median
 
-from core.arena import rooms
+from core.arena import repository
 from tests.bench.figures import compare, limit, scratch_storage, timed
 from tests.harness.dynamo import fresh_table, moto_server
 from tests.harness.environment import variables
@@ -37,7 +37,7 @@ def crowded(storage):
 
     def waiters(opened):
         work = world.engine.work()
-        return sum(rooms.seat(work, rooms.load(work, room), "B").waiting_until > 0 for room in opened)
+        return sum(repository.seat(work, repository.load(work, room), "B").waiting_until > 0 for room in opened)
 
     def debates(times):
         for _ in range(100):

@@ -1,7 +1,7 @@
 """How often a dilemma gets the right topic, and how the cost of reading it grows with the text."""
 
-from core.debate.details import extract_details
-from core.debate.topics import match_topic
+from core.reading.details import extract_details
+from core.reading.topics import match_topic
 from tests.bench.text_costs import DATA, examples, print_costs
 
 SHAPES = {

@@ -6,9 +6,9 @@ from contextlib import closing
 from statistics import median
 
 from core.clock import SECOND
+from core.debate.enums import Verdict
 from core.debate.settling import end_debate
 from core.debate.starting import Dilemma, start_debate
-from core.debate.vocabulary import Verdict
 from core.retention import sweep
 from handler.settings import read_settings
 from handler.wiring import wire

@@ -1,6 +1,6 @@
 """How much the safety screen catches, how much it wrongly blocks, and how its cost grows with the text."""
 
-from core.debate.safety import screen
+from core.safety.screen import screen
 from tests.bench.text_costs import DATA, examples, print_costs
 
 SHAPES = {

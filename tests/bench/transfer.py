@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import anyio
 
 from core.debate import keys
+from core.transfer.export_format import DebateLine
 from core.transfer.exporting import json_lines, session_lines
-from core.transfer.lines import DebateLine
 from tests.harness.assistant import SEED
 from tests.harness.environment import COMMAND, isolate, variables
 from tests.harness.world import World

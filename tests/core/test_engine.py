@@ -4,7 +4,7 @@ import pytest
 
 from core import limits
 from core.arena import moderating
-from core.debate.stage import Stage
+from core.debate.session_state import Stage
 from core.refusal import Refusal
 from core.store import Key, Put
 

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from core.arena import moderating, rooms
+from core.arena import moderating, repository
 from tests.harness.environment import ROOT, variables
 from tests.harness.gateway import gateway
 from tests.harness.http import until
@@ -26,7 +26,7 @@ async def hold_a_debate(world, assistant, server):
         for name, line in opened["join"].items()
     }
     try:
-        until(lambda: world.engine.run(rooms.load, room).end_request, patience=180)
+        until(lambda: world.engine.run(repository.load, room).end_request, patience=180)
         world.engine.run(moderating.complete, room)
         heard = {name: json.loads(agent.communicate()[0]) for name, agent in agents.items()}
     finally:

@@ -1,8 +1,8 @@
 import pytest
 
 from core.clock import DAY, MINUTE
-from core.policy import Policy
 from core.refusal import Refusal
+from core.retention_policy import Policy
 from handler.settings import read_settings, sha256
 from tests.harness.environment import variables
 

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from core.debate.enums import Domain
 from core.debate.scores import Scores
 from core.debate.session import Session
-from core.debate.vocabulary import Domain
 
 
 class Always(Random):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from starlette.requests import Request
 
 from core.refusal import Refusal
-from handler.tools.kinds import Number, Text, invalid, trimmed
+from handler.tools.argument_types import Number, Text, invalid, trimmed
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import Area
 from handler.web.pages.translation import Words

@@ -2,15 +2,15 @@
 
 from starlette.routing import BaseRoute, Route
 
-from handler.web.arena import controls, lobby, transcripts, watching
+from handler.web.arena import controls, room_list, room_page, transcripts
 
 ROUTES: list[BaseRoute] = [
-    Route("/", lobby.index),
-    Route("/rooms", lobby.create, methods=["POST"]),
-    Route("/rooms/listing", lobby.listing),
-    Route("/rooms/{room_id}", watching.room_page),
-    Route("/rooms/{room_id}/updates", watching.updates),
-    Route("/rooms/{room_id}/earlier", watching.earlier),
+    Route("/", room_list.index),
+    Route("/rooms", room_list.create, methods=["POST"]),
+    Route("/rooms/listing", room_list.listing),
+    Route("/rooms/{room_id}", room_page.room_page),
+    Route("/rooms/{room_id}/updates", room_page.updates),
+    Route("/rooms/{room_id}/earlier", room_page.earlier),
     Route("/rooms/{room_id}/transcript.{suffix}", transcripts.transcript),
     Route("/rooms/{room_id}/delete", controls.delete, methods=["POST"]),
     Route("/rooms/{room_id}/{control}", controls.control, methods=["POST"]),

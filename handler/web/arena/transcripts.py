@@ -8,11 +8,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.arena import rooms
+from core.arena import repository
 from core.arena.records import About, Entry
 from core.arena.room import SYSTEM, USER, Room, Status
 from core.clock import moment
-from core.work import Work
+from core.unit_of_work import Work
 from handler.tools import room_views
 from handler.web.arena.area import AREA, number_in
 from handler.web.pages.downloads import PAGE_BYTES, download
@@ -91,9 +91,9 @@ async def transcript(request: Request) -> Response:
 
 def _page(work: Work, request: Request, suffix: str) -> Response:
     form, words = _FORMATS[suffix], AREA.words(request)
-    room, after = rooms.load(work, request.path_params["room_id"]), number_in(request, "after")
-    pieces, size = [] if after else [form.opening(room, rooms.about(work, room), words)], 0
-    for entry in rooms.entries(work, room, after):
+    room, after = repository.load(work, request.path_params["room_id"]), number_in(request, "after")
+    pieces, size = [] if after else [form.opening(room, repository.about(work, room), words)], 0
+    for entry in repository.entries(work, room, after):
         pieces.append(form.entry(entry, words))
         after, size = entry.id, size + len(pieces[-1].encode())
         if size > PAGE_BYTES:

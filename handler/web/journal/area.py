@@ -13,7 +13,7 @@ from core import limits
 from core.debate.keys import tag_of
 from core.journal.sessions import Cover, find_session
 from core.text.excerpt import excerpt
-from handler.tools.kinds import OneOf, Text, trimmed
+from handler.tools.argument_types import OneOf, Text, trimmed
 from handler.web.pages.rendering import Area, services_of
 
 AREA = Area("journal")

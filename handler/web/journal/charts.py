@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil, floor
 
-from core.debate.ledger import Tally, TrackRecord
+from core.debate.enums import Domain, Side
 from core.debate.scores import Scores
-from core.debate.vocabulary import Domain, Side
-from core.journal.history import Point
+from core.debate.track_record import Tally, TrackRecord
+from core.journal.score_history import Point
 
 
 @dataclass(frozen=True)

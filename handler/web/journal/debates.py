@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core import limits
+from core.debate.enums import Choice, Sentiment, Side
 from core.debate.keys import tag_of
 from core.debate.outcomes import record_outcome
-from core.debate.vocabulary import Choice, Sentiment, Side
+from core.journal.editing import forget_debate
 from core.journal.overview import entry_of
-from core.journal.revising import forget_debate
 from core.journal.sessions import find_session
 from core.refusal import Refusal
 from handler.web.errors import status_of

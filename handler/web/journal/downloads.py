@@ -5,9 +5,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.debate.session import Session
-from core.journal.decisions import csv_header, csv_row, markdown_header, markdown_section
-from core.journal.stretch import Stretch
-from core.work import Work
+from core.journal.csv_and_markdown import csv_header, csv_row, markdown_header, markdown_section
+from core.journal.paging import Stretch
+from core.unit_of_work import Work
 from handler.web.journal.area import session_of, session_path, text
 from handler.web.pages.downloads import download
 from handler.web.pages.rendering import services_of

@@ -7,10 +7,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core import limits
+from core.debate.enums import Domain
 from core.debate.keys import tag_of
-from core.debate.vocabulary import Domain
-from core.journal.finding import Search, Status, find_debates
 from core.journal.overview import Overview, overview_of
+from core.journal.searching import Search, Status, find_debates
 from core.journal.sessions import Covers, find_session, list_sessions
 from handler.web.journal.area import option, render, session_of, session_path, text
 from handler.web.journal.charts import score_chart, track_chart

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from core.refusal import Refusal
-from core.work import Work
+from core.unit_of_work import Work
 from handler.web.oauth import clients, redirects
 from handler.web.oauth.clients import Client
 from handler.web.oauth.realm import Realm

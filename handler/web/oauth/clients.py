@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
-from core.work import Stored, Work
+from core.unit_of_work import Stored, Work
 from handler.settings import is_behind, sha256
 from handler.web.oauth import credentials, lifetimes, lobby
 

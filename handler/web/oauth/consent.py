@@ -11,8 +11,8 @@ from handler.web.oauth import issuing, redirects
 from handler.web.oauth.authorization import Authorization, read_authorization
 from handler.web.oauth.endpoint import given, realm_of
 from handler.web.pages.failures import explain
-from handler.web.pages.policy import content_policy
 from handler.web.pages.rendering import Area, see_other, services_of
+from handler.web.pages.security_headers import content_policy
 from handler.web.signin.access import check_key, configured_hash, read_key_form
 
 AREA = Area("oauth")

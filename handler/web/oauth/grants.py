@@ -2,7 +2,7 @@
 
 from core.model import Model
 from core.store import Due, Key, Queue
-from core.work import Stored, Work, decode
+from core.unit_of_work import Stored, Work, decode
 from handler.settings import is_behind
 from handler.web.oauth import credentials, lifetimes
 from handler.web.oauth.credentials import Kind

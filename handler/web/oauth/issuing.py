@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.clock import SECOND
 from core.refusal import Refusal
-from core.work import Work
+from core.unit_of_work import Work
 from handler.settings import is_behind, sha256
 from handler.web.oauth import clients, credentials, grants, lifetimes
 from handler.web.oauth.clients import Caller, Client

@@ -7,7 +7,7 @@ from core.clock import MINUTE, SECOND
 from core.model import Model
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
-from core.work import Stored, Work
+from core.unit_of_work import Stored, Work
 from handler.web.oauth import lifetimes
 from handler.web.signin.guesses import bucket_of
 

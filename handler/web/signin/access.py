@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.refusal import Refusal
-from handler.tools.kinds import trimmed
+from handler.tools.argument_types import trimmed
 from handler.web.address import peer_of
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import see_other, services_of, wants_page

@@ -4,7 +4,7 @@ import secrets
 
 from core.clock import DAY
 from core.store import Due, Key, Queue, digest
-from core.work import Stored, Work
+from core.unit_of_work import Stored, Work
 from handler.settings import is_behind, sha256
 
 LIFETIME = 30 * DAY

@@ -5,7 +5,7 @@ import ipaddress
 from core.clock import MINUTE
 from core.refusal import Refusal
 from core.store import Due, Key, Queue, digest
-from core.work import Stored, Work
+from core.unit_of_work import Stored, Work
 from handler.settings import is_behind
 from handler.web.signin.credentials import is_generated_key
 

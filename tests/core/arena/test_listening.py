@@ -1,7 +1,7 @@
 import anyio
 import pytest
 
-from core.arena import keys, moderating, rooms
+from core.arena import keys, moderating, repository
 from core.store import Delete
 from tests.harness.http import until
 
@@ -16,7 +16,10 @@ def contents(result):
 
 
 def is_waiting(world, room):
-    return any(seat.waiting_until for seat in world.engine.run(lambda work: rooms.seats(work, rooms.load(work, room))))
+    return any(
+        seat.waiting_until
+        for seat in world.engine.run(lambda work: repository.seats(work, repository.load(work, room)))
+    )
 
 
 async def during_a_wait(world, room, waiting, action):

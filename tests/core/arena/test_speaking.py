@@ -117,7 +117,7 @@ async def test_blind_openings_are_held_until_all_are_in_and_then_come_in_seat_or
 
 
 async def test_no_more_is_held_than_one_commit_can_deliver(world, assistant, monkeypatch, room):
-    monkeypatch.setattr("core.arena.floor.MAX_HELD", 1)
+    monkeypatch.setattr("core.arena.turn_taking.MAX_HELD", 1)
     world.engine.run(moderating.pause, room)
     await assistant.say(room, "Claude", "One", end_turn=False)
     assert "wait_for_reply" in (await refused(assistant, room, "Claude", "Two"))["message"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core.debate.voices import voices
+from core.debate.direction_text import voices
 from core.text.language import Language
 from tests.harness.assistant import SEED
 from tests.harness.rigging import set_scores

@@ -1,7 +1,7 @@
 import pytest
 
+from core.debate.enums import Choice
 from core.debate.outcomes import record_outcome
-from core.debate.vocabulary import Choice
 
 TOOLS = pytest.mark.parametrize("tool", ["continue_conflict_turn", "end_inner_conflict"])
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from core.debate.topics import match_topic
 from core.journal.ranking import Document, rank
+from core.reading.topics import match_topic
 
 TUNING = Path(__file__).parents[2] / "bench" / "data" / "topics.tuning.jsonl"
 ROWS = [json.loads(line) for line in TUNING.read_text(encoding="utf-8").splitlines()]

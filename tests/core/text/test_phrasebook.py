@@ -1,6 +1,6 @@
 import pytest
 
-from core.debate.topic_cues import topic_file
+from core.reading.topics import topic_file
 from core.text.grammar import ignored
 from core.text.language import Language
 from core.text.phrasebook import Phrasebook

@@ -5,7 +5,7 @@ from itertools import chain
 
 from core.transfer.exporting import json_lines, room_lines, session_lines
 from core.transfer.importing import import_lines
-from core.transfer.reading import read
+from core.transfer.parsing import read
 
 
 def export(engine):

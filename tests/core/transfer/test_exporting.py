@@ -1,7 +1,7 @@
 import pytest
 
 from core.arena import moderating
-from core.debate.vocabulary import Domain
+from core.debate.enums import Domain
 from core.debate.wiping import reset_session
 from core.refusal import Refusal
 from core.transfer.exporting import room_lines

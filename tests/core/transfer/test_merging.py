@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from core.arena import moderating
-from core.debate.vocabulary import Domain
+from core.debate.enums import Domain
 from core.debate.wiping import reset_session
 from core.refusal import Refusal
 from core.retention import sweep

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx2 as httpx
 import pytest
 
-from core.arena import rooms
+from core.arena import repository
 from handler import __version__
 from tests.harness.assistant import connect
 from tests.harness.http import running, serving, until
@@ -126,7 +126,7 @@ async def test_a_wait_does_not_outlive_its_client_and_counts_nothing_as_given(wo
     body = json.dumps(tool_call("wait_for_reply", session_id=room, agent_name="Codex", timeout_seconds=9_999)).encode()
 
     def seat():
-        return world.engine.run(lambda work: rooms.seat(work, rooms.load(work, room), "Codex"))
+        return world.engine.run(lambda work: repository.seat(work, repository.load(work, room), "Codex"))
 
     with http(world) as client:
         with raw(client, f"Content-Type: application/json\r\nContent-Length: {len(body)}", body):
@@ -140,9 +140,9 @@ def test_a_fault_shows_no_detail_to_the_client(world, monkeypatch):
         raise KeyError("private detail")
 
     with http(world) as client:
-        monkeypatch.setattr("handler.tools.views.standing", fail)
+        monkeypatch.setattr("handler.tools.debate_views.standing", fail)
         in_a_tool = client.post("/mcp", json=tool_call("get_relationship"))
-        monkeypatch.setattr("handler.web.connector.challenge", fail)
+        monkeypatch.setattr("handler.web.mcp_endpoint.challenge", fail)
         in_the_app = client.post("/mcp", json=LIST)
     assert (tool_result(in_a_tool.json())["error"], in_the_app.json()["error"]) == ("internal_error",) * 2
     assert "private" not in in_a_tool.text + in_the_app.text

@@ -1,6 +1,6 @@
 """Long logs, made faster than one call at a time."""
 
-from core.arena.floor import Floor
+from core.arena.turn_taking import Floor
 
 
 def fill(world, room, contents):

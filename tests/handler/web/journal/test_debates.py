@@ -2,8 +2,8 @@ import pytest
 from playwright.async_api import expect
 
 from core.arena import moderating
+from core.debate.enums import Verdict
 from core.debate.lookup import find
-from core.debate.vocabulary import Verdict
 from tests.handler.web.journal.reading import HOME, path_of, read, words_of
 from tests.harness.assistant import SEED
 from tests.harness.rigging import Always, set_scores

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from core.debate.vocabulary import Choice, Domain, Milestone, Sentiment
+from core.debate.enums import Choice, Domain, Milestone, Sentiment
 from handler.web.journal.area import session_path
 from handler.web.pages.translation import Words
 from tests.handler.web.journal.reading import HOME, pages_of, path_of, read

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from core.arena import rooms
+from core.arena import repository
 from tests.handler.web.signin.moderator import AS_BROWSER, KEY, signed_in
 from tests.harness.http import serving
 
@@ -30,7 +30,7 @@ async def test_a_body_past_the_limit_is_refused(client):
 
 
 async def test_a_fault_gets_the_same_answer_as_anywhere_else_in_the_app(client, monkeypatch):
-    monkeypatch.setattr(rooms, "list_rooms", lambda *_: 1 / 0)
+    monkeypatch.setattr(repository, "list_rooms", lambda *_: 1 / 0)
     answer = await client.get("/")
     assert (answer.status_code, answer.json()["error"]) == (500, "internal_error")
 

@@ -1,0 +1,47 @@
+"""Opening a room."""
+
+from core.arena import duel, keys, repository
+from core.arena.records import About
+from core.arena.room import ALL, DEFAULT_ROUNDS, MAX_AGENTS, RESERVED, Agent, Room, same_name
+from core.model import Model
+from core.refusal import Refusal
+from core.unit_of_work import Work
+
+
+class Plan(Model):
+    topic: str
+    names: tuple[str, ...]
+    description: str | None = None
+    blind_opening: bool = False
+    max_rounds: int = DEFAULT_ROUNDS
+    debate_id: str | None = None
+
+
+def open_room(work: Work, plan: Plan) -> Room:
+    _check_names(plan.names)
+    room = Room(
+        id=keys.new_id(),
+        topic=plan.topic,
+        agents=tuple(Agent(name=name) for name in plan.names),
+        created_at=work.now,
+        active_at=work.now,
+        turn=ALL if plan.blind_opening else plan.names[0],
+        max_rounds=plan.max_rounds,
+    ).with_rounds_granted()
+    if plan.debate_id:
+        debate = duel.take_over(work, plan.debate_id, room)
+        if debate.room_id and debate.room_id != room.id:
+            return repository.load(work, debate.room_id)
+        room = room.but(debate_id=debate.id)
+    repository.add(work, room, About(room_id=room.id, description=plan.description))
+    return room
+
+
+def _check_names(names: tuple[str, ...]) -> None:
+    if not 2 <= len(names) <= MAX_AGENTS:
+        raise Refusal("invalid_argument", f"A room holds 2 to {MAX_AGENTS} agents, so more_agents takes at most 4.")
+    for index, name in enumerate(names):
+        if any(same_name(name, reserved) for reserved in RESERVED):
+            raise Refusal("invalid_argument", f"These agent names are reserved: {', '.join(RESERVED)}. Pick another.")
+        if any(same_name(name, earlier) for earlier in names[:index]):
+            raise Refusal("invalid_argument", "Two agents have the same name, ignoring case. Give each its own.")

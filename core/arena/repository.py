@@ -1,0 +1,115 @@
+"""The repository for rooms."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from core.arena import keys
+from core.arena.records import About, Entry, Held, Listing, Receipt, Seat, Tombstone
+from core.arena.room import Room, Status
+from core.refusal import Refusal
+from core.retention_policy import has_lapsed
+from core.unit_of_work import Work, decode
+
+PAGE = 20
+SEARCHED = 500
+
+
+def load(work: Work, room_id: str) -> Room:
+    room_id = room_id.lower()
+    room = work.get(Room, keys.of(room_id, keys.HEAD)) if keys.ID.fullmatch(room_id) else None
+    if room is None or has_expired(work, room):
+        raise not_found()
+    return room
+
+
+def not_found() -> Refusal:
+    return Refusal(
+        "session_not_found",
+        "No room has that session_id; it may have been deleted. Stop using it, or call list_sessions to find yours.",
+    )
+
+
+def has_expired(work: Work, room: Room) -> bool:
+    return room.status is Status.COMPLETED and has_lapsed(room.active_at, work.policy.room_age, work.now)
+
+
+def is_idle(work: Work, room: Room) -> bool:
+    return has_lapsed(room.active_at, work.policy.room_idle, work.now)
+
+
+def add(work: Work, room: Room, about: About) -> None:
+    seats = (Seat(room_id=room.id, index=index) for index in range(len(room.agents)))
+    for record in (room, about, Listing(room=room), *seats):
+        work.put(record)
+
+
+def save(work: Work, old: Room, new: Room) -> Room:
+    return old if new == old else touch(work, old, new)
+
+
+def touch(work: Work, old: Room, new: Room) -> Room:
+    """Write the room as active now, even if nothing else has changed."""
+    new = new.but(active_at=max(work.now, old.active_at + 1))
+    work.put(new)
+    work.delete(Listing(room=old).key)
+    work.put(Listing(room=new))
+    return new
+
+
+def remove(work: Work, room: Room) -> None:
+    work.delete(room.key)
+    work.delete(Listing(room=room).key)
+    work.put(Tombstone(room_id=room.id))
+    work.erase()
+
+
+def about(work: Work, room: Room) -> About:
+    return work.get(About, keys.of(room.id, keys.ABOUT)) or About(room_id=room.id)
+
+
+def seat(work: Work, room: Room, name: str) -> Seat:
+    found = work.get(Seat, Seat(room_id=room.id, index=room.names.index(name)).key)
+    if found is None:
+        raise not_found()
+    return found
+
+
+def seats(work: Work, room: Room) -> list[Seat]:
+    return [decode(Seat, record) for record in work.records(keys.partition(room.id), keys.SEAT)]
+
+
+def receipt(work: Work, room: Room, fingerprint: str) -> Receipt | None:
+    return work.get(Receipt, keys.of(room.id, keys.RECEIPT + fingerprint))
+
+
+def held(work: Work, room: Room) -> list[Held]:
+    records = work.records(keys.partition(room.id), keys.HELD) if room.held else ()
+    return [work.adopt(Held, record) for record in records]
+
+
+def entries(work: Work, room: Room, after: int = 0) -> Iterator[Entry]:
+    """The log beyond `after`, as far as this state of the room reaches."""
+    count = max(0, room.cursor - after)
+    records = work.records(keys.partition(room.id), keys.LOG, after=keys.entry(after), batch=min(count, 50))
+    return (decode(Entry, record) for record in islice(records, count))
+
+
+def listed(work: Work, after: str | None = None) -> Iterator[Listing]:
+    """Every room, expired ones too, latest activity first."""
+    records = work.records(keys.ROOMS, "", after=after, descending=True, batch=PAGE + 1)
+    return (decode(Listing, record) for record in records)
+
+
+def list_rooms(work: Work, status: Status | None, cursor: str | None) -> tuple[list[Room], str | None]:
+    """A page of rooms, and the cursor for the next one."""
+    if cursor is not None and not re.fullmatch(r"[0-9a-f]{24}", cursor):
+        raise Refusal("invalid_argument", "cursor must be the one that the previous page gave, or left out.")
+    rooms: list[Room] = []
+    for passed, listing in enumerate(listed(work, cursor)):
+        if len(rooms) == PAGE or passed == SEARCHED:
+            return rooms, cursor
+        cursor = listing.key.sort
+        if status in (None, listing.room.status) and not has_expired(work, listing.room):
+            rooms.append(listing.room)
+    return rooms, None

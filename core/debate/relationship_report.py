@@ -1,0 +1,34 @@
+"""Where things stand in a session. Reading never writes."""
+
+from dataclasses import dataclass
+
+from core.debate.bond import Bond
+from core.debate.debate import Summary
+from core.debate.enums import Domain
+from core.debate.expiry import visible_summaries
+from core.debate.session import Session
+from core.debate.track_record import TrackRecord
+from core.unit_of_work import Work
+
+
+@dataclass(frozen=True)
+class Standing:
+    bond: Bond
+    memory: list[Summary]
+    reported: list[Summary]
+    track_record: TrackRecord
+
+
+def standings(work: Work, session_id: str) -> dict[Domain, Standing]:
+    session = Session.named(work, session_id)
+    return {domain: _standing(session, session_id, domain) for domain in Domain}
+
+
+def _standing(session: Session, session_id: str, domain: Domain) -> Standing:
+    bond, ledger = session.bond(session_id, domain), session.ledger(session_id, domain)
+    return Standing(
+        bond=bond,
+        memory=visible_summaries(session, domain, bond.memory),
+        reported=[summary for summary in visible_summaries(session, domain, ledger.recent) if summary.outcome],
+        track_record=ledger.track_record.at(session.work.now),
+    )

@@ -1,0 +1,83 @@
+"""The list of rooms, and the form that opens one."""
+
+import re
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from core import limits
+from core.arena import repository
+from core.arena.creating import Plan, open_room
+from core.arena.room import DEFAULT_ROUNDS, Status
+from core.refusal import Refusal
+from handler.tools.argument_types import Number, OneOf, invalid
+from handler.web.address import base_url
+from handler.web.arena.area import AREA, Fields, read_fields
+from handler.web.errors import status_of
+from handler.web.pages.failures import explain
+from handler.web.pages.rendering import see_other, services_of
+from handler.web.signin.access import moderator_only
+
+_SUGGESTED = {"agent_a": "Claude", "agent_b": "Codex", "max_rounds": str(DEFAULT_ROUNDS)}
+
+
+@moderator_only
+async def index(request: Request) -> Response:
+    return AREA.render(request, "index.html", form=_SUGGESTED, problem=None, **await _listing(request))
+
+
+@moderator_only
+async def listing(request: Request) -> Response:
+    return JSONResponse({"rooms": AREA.fragment(request, "live/rooms.html", **await _listing(request))})
+
+
+@moderator_only
+async def create(request: Request) -> Response:
+    fields = await read_fields(request)
+    try:
+        return see_other(f"/rooms/{await _open(request, fields)}")
+    except Refusal as refusal:
+        values = {"form": fields.values, "problem": explain(request, refusal), **await _listing(request)}
+        return HTMLResponse(AREA.fragment(request, "index.html", **values), status_of(refusal))
+
+
+async def _open(request: Request, fields: Fields) -> str:
+    plan = Plan(
+        topic=fields.text("topic", limits.LINE),
+        names=(fields.text("agent_a", limits.NAME), fields.text("agent_b", limits.NAME), *_more_agents(fields)),
+        description=fields.optional("description", limits.CONTEXT),
+        blind_opening="blind_opening" in fields.values,
+        max_rounds=_rounds(fields),
+    )
+    try:
+        return (await services_of(request).run(open_room, plan)).id
+    except Refusal as refusal:
+        raise (invalid(fields.words("problem.names")) if refusal.code == "invalid_argument" else refusal) from None
+
+
+def _more_agents(fields: Fields) -> list[str]:
+    names = re.split("[,，、]", fields.values.get("more_agents", ""))
+    each = (Fields({"more_agents": name}, fields.words).optional("more_agents", limits.NAME) for name in names)
+    return [name for name in each if name]
+
+
+def _rounds(fields: Fields) -> int:
+    try:
+        return int(Number().parse("max_rounds", fields.values.get("max_rounds", DEFAULT_ROUNDS)))
+    except Refusal:
+        raise invalid(fields.words("problem.rounds")) from None
+
+
+async def _listing(request: Request) -> dict[str, Any]:
+    services, query = services_of(request), request.query_params
+    status = Status(OneOf(Status).parse("status", query["status"])) if query.get("status") else None
+    found, cursor = await services.run(repository.list_rooms, status, query.get("cursor"))
+    return {
+        "rooms": found,
+        "chosen": status,
+        "cursor": cursor,
+        "is_first_page": "cursor" not in query,
+        "connector": f"{base_url(request, services.settings)}/mcp",
+        "needs_token": services.settings.token_hash is not None,
+    }

@@ -1,0 +1,116 @@
+import pytest
+
+from core.journal import searching
+from tests.harness.assistant import SEED
+
+
+async def every_page(assistant, **arguments):
+    pages = [await assistant.call("find_debates", **arguments)]
+    while cursor := pages[-1].get("cursor"):
+        pages.append(await assistant.call("find_debates", **arguments, cursor=cursor))
+    return [debate["context"] for page in pages for debate in page["debates"]]
+
+
+@pytest.mark.both_stores
+async def test_debates_list_newest_first_across_domains_with_filters(world, assistant):
+    van = await assistant.settle("Sell the van?", "devil", domain="money")
+    await assistant.call("update_debate", conflictId=van["conflictId"], nextStep="Get a quote")
+    await assistant.report(van, "devil", sentiment="good")
+    await assistant.start("Run a marathon?", domain="health")
+    marathon, listed = await assistant.debates()
+    assert (marathon["status"], marathon["winner"], marathon["outcome"]) == ("open", None, None)
+    assert (listed["date"], listed["winner"], listed["nextStep"]) == (world.clock.day(), "devil", "Get a quote")
+    assert listed["outcome"]["sentiment"] == "good"
+    assert await assistant.debates(status="open") == await assistant.debates(domain="health") == [marathon]
+    assert await assistant.debates(status="settled") == [listed]
+
+
+@pytest.mark.both_stores
+@pytest.mark.parametrize("query", [None, "boats"])
+async def test_pages_give_each_debate_once(assistant, monkeypatch, query):
+    monkeypatch.setattr(searching, "WINDOW_DEBATES", 12)
+    contexts = [f"Buy boat {number}?" for number in range(25)]
+    for context in contexts:
+        await assistant.settle(context)
+    assert await every_page(assistant, query=query) == contexts[::-1]
+
+
+async def test_an_empty_page_with_more_behind_it_says_to_go_on(assistant, monkeypatch):
+    monkeypatch.setattr(searching, "WINDOW_DEBATES", 1)
+    for context in ("Sell the van?", "Get a puppy?"):
+        await assistant.settle(context)
+    assert "cursor" in (await assistant.call("find_debates", query="van"))["message"]
+    assert await every_page(assistant, query="van") == ["Sell the van?"]
+
+
+async def test_a_made_up_cursor_is_refused(assistant):
+    assert "cursor" in (await assistant.refusal("find_debates", cursor="page 2"))["message"]
+
+
+async def test_a_search_that_finds_nothing_names_the_session(assistant):
+    await assistant.settle("Sell the van?")
+    found = await assistant.call("find_debates", sessionId="work", query="van")
+    assert (found["debates"], "'work'" in found["message"]) == ([], True)
+
+
+async def test_seeds_and_notes_are_searched_too(assistant):
+    await assistant.report(await assistant.settle("Now or never?", seed=SEED), outcomeNote="Marguerite was thrilled")
+    await assistant.settle("Sell the van?")
+    assert (
+        await every_page(assistant, query="sourdough")
+        == await every_page(assistant, query="marguerite")
+        == ["Now or never?"]
+    )
+
+
+async def test_a_list_gives_a_short_context_and_an_id_gives_all_that_is_needed_to_go_on(assistant):
+    context = "It is a long story. " * 100 + "Should I go?"
+    debate = await assistant.start(context, seed=SEED)
+    second = await assistant.next(debate, lastUtterance="Go.", userInterjection="But the cat")
+    (listed,), whole = await assistant.debates(), await assistant.whole(debate)
+    assert len(listed["context"]) <= 200
+    assert listed["context"].endswith("Should I go?")
+    assert (whole["context"], whole["turn"], whole["brief"]["angelMust"]) == (
+        context,
+        second["turn"],
+        SEED["angelMust"],
+    )
+    assert whole["transcript"][0]["utterance"] == "Go."
+    assert all(words in whole["performance_instructions"] for words in (SEED["tension"], "But the cat", "afterTurn=2"))
+
+
+@pytest.mark.parametrize(
+    ("question", "remark"),
+    [
+        ("Should I quit my job tomorrow?", "I ended up quitting"),
+        ("表哥想跟我借两万块钱，要不要借？", "那笔钱我还是借了"),
+    ],
+)
+async def test_a_passing_remark_finds_its_debate_among_two_hundred(world, question, remark):
+    things = [
+        "a kayak",
+        "a piano",
+        "a telescope",
+        "the flat",
+        "a sofa",
+        "一辆车",
+        "一台相机",
+        "新手机",
+        "一只猫",
+        "那套房",
+    ]
+    forms = [
+        "Should I buy {}?",
+        "Is it time to sell {}?",
+        "I ended up wanting {}",
+        "要不要花钱买{}？",
+        "还是把{}卖了？",
+    ]
+    domains = ["career", "money", "relationships", "health", "general"]
+    async with world.connect() as earlier:
+        wanted = await earlier.settle(question, domain="money")
+        for number in range(199):
+            await earlier.settle(forms[number % 5].format(things[number // 5 % 10]), domain=domains[number % 5])
+    async with world.connect() as later:
+        found = (await later.debates(query=remark))[0]
+        assert (await later.report(found, "devil"))["recorded"]["conflictId"] == wanted["conflictId"]
