@@ -18,9 +18,9 @@ def parameters(thing):
     except ValueError:
         return None
     named = [it for it in listed if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)]
-    spelt = {it: it.name + ("" if it.default is it.empty else "=") for it in named}
-    positional = [name for it, name in spelt.items() if it.kind is not it.KEYWORD_ONLY]
-    return [*positional, "*", *(name for it, name in spelt.items() if it.kind is it.KEYWORD_ONLY)]
+    spelt = [it.name if it.default is it.empty else f"{it.name}=" for it in named]
+    positional = sum(it.kind is not it.KEYWORD_ONLY for it in named)
+    return [*spelt[:positional], "*", *spelt[positional:]]
 
 
 def _defined(body):
