@@ -1,7 +1,5 @@
 """The BRAIN_FIGHT_ variables, checked once at the start."""
 
-import hashlib
-import hmac
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
+from core.access.tokens import sha256
 from core.clock import DAY, MINUTE
 from core.refusal import Refusal
 from core.retention_policy import Policy
@@ -136,14 +135,6 @@ def read_settings(environment: Mapping[str, str], **flags: str | None) -> Settin
 
 def variable(name: str) -> str:
     return PREFIX + name.upper()
-
-
-def sha256(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def is_behind(secret: str, hashed: str) -> bool:
-    return hmac.compare_digest(sha256(secret), hashed)
 
 
 def _span(amount: float | None, unit: int) -> int | None:

@@ -8,13 +8,14 @@ from contextlib import closing
 
 import uvicorn
 
+from core.access.ip_addresses import is_loopback
+from core.access.sign_ins import generate_key
 from core.refusal import Refusal
 from handler.logs import start_logging
 from handler.services import Services
 from handler.settings import Settings
-from handler.web.address import is_loopback, local_url
+from handler.web.address import local_url
 from handler.web.app import build_app
-from handler.web.signin.credentials import generate_key
 from handler.wiring import wire
 
 

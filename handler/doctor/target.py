@@ -5,8 +5,8 @@ from urllib.parse import parse_qs
 
 from pydantic import AnyHttpUrl, ValidationError
 
+from core.access.ip_addresses import is_loopback
 from core.refusal import Refusal
-from handler.web.address import is_loopback
 
 
 @dataclass(frozen=True)

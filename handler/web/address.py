@@ -1,10 +1,11 @@
 """Which address the server is known by, which it will answer to, and who is calling."""
 
-import ipaddress
 import re
 
 from starlette.requests import HTTPConnection
 
+from core.access.ip_addresses import is_loopback
+from core.access.server_identity import ServerIdentity
 from handler.settings import Settings
 
 _AUTHORITY = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
@@ -18,6 +19,10 @@ def base_url(request: HTTPConnection, settings: Settings) -> str:
     # A tunnel or proxy ends TLS, and says so.
     is_secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
     return f"https://{host.removesuffix(':443')}" if is_secure else f"http://{host.removesuffix(':80')}"
+
+
+def identity_of(request: HTTPConnection, settings: Settings) -> ServerIdentity:
+    return ServerIdentity.at(base_url(request, settings), settings.token_hash, settings.moderator_hash)
 
 
 def local_url(settings: Settings) -> str:
@@ -35,10 +40,3 @@ def is_allowed(authority: str, settings: Settings) -> bool:
     """Whether a `host[:port]` is loopback, or an allowed host given with or without its port."""
     match = _AUTHORITY.fullmatch(authority.lower())
     return match is not None and (is_loopback(match[1]) or not {match[0], match[1]}.isdisjoint(settings.allowed_hosts))
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() in ("localhost", "127.0.0.1") or ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return False

@@ -3,11 +3,10 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access.tokens import TokenType, grant_id_in, matches_hash
 from handler.services import Services
-from handler.settings import is_behind
-from handler.web.address import base_url
+from handler.web.address import base_url, identity_of
 from handler.web.errors import error_response
-from handler.web.oauth.credentials import Kind, grant_named_by
 
 
 async def challenge(request: Request, services: Services) -> Response | None:
@@ -17,9 +16,9 @@ async def challenge(request: Request, services: Services) -> Response | None:
         return None
     bearer, in_query = _bearer(request), request.query_params.get("token", "").strip()
     offered = [token for token in (bearer, in_query) if token]
-    if any(is_behind(token, expected) for token in offered):
+    if any(matches_hash(token, expected) for token in offered):
         return None
-    if grant_named_by(bearer, Kind.ACCESS) and await _is_granted(request, services, bearer):
+    if grant_id_in(bearer, TokenType.ACCESS) and await _is_granted(request, services, bearer):
         return None
     metadata = f"{base_url(request, services.settings)}/.well-known/oauth-protected-resource/mcp"
     fault = 'error="invalid_token", ' if offered else ""
@@ -38,7 +37,6 @@ def _bearer(request: Request) -> str:
 
 async def _is_granted(request: Request, services: Services, token: str) -> bool:
     """A storage failure is raised, and becomes a 503: after a 401 the client would throw its tokens away."""
-    from handler.web.oauth.grants import admits
-    from handler.web.oauth.realm import Realm
+    from core.access.grants import admits
 
-    return await services.run(admits, Realm.of(request, services.settings), token)
+    return await services.run(admits, identity_of(request, services.settings), token)

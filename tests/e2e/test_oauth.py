@@ -11,8 +11,8 @@ from mcp.client.auth import OAuthClientProvider
 from mcp.client.oauth import BrowserAuth
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 
+from core.access.grants import Grant
 from core.clock import HOUR
-from handler.web.oauth.grants import Grant
 from tests.handler.web.oauth.applicant import TOKEN, approve
 from tests.handler.web.signin.moderator import KEY
 from tests.harness.assistant import connect

@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access import redirect_rules, token_issuing
+from core.access.authorization_request import Authorization, read_authorization
 from core.refusal import Refusal
 from handler.web.errors import status_of
-from handler.web.oauth import issuing, redirects
-from handler.web.oauth.authorization import Authorization, read_authorization
-from handler.web.oauth.endpoint import given, realm_of
+from handler.web.oauth.json_routes import given, oauth_identity
 from handler.web.pages.failures import explain
 from handler.web.pages.rendering import Area, see_other, services_of
 from handler.web.pages.security_headers import content_policy
@@ -24,7 +24,7 @@ _HEADERS = {"content-security-policy": content_policy(form_action=None), "x-fram
 async def authorize(request: Request) -> Response:
     services = services_of(request)
     try:
-        asked = await services.run(read_authorization, realm_of(request, services), given(request.query_params))
+        asked = await services.run(read_authorization, oauth_identity(request, services), given(request.query_params))
     except Refusal as refusal:
         return _dead_end(request, refusal)
     try:
@@ -43,7 +43,9 @@ async def _decide(request: Request, asked: Authorization, challenge: str) -> Res
         await check_key(request, form.get("key", ""))
     except Refusal as refusal:
         return _question(request, asked, refusal)
-    code = await services_of(request).run(issuing.approve, asked.realm, asked.client.id, asked.redirect_uri, challenge)
+    code = await services_of(request).run(
+        token_issuing.approve, asked.realm, asked.client.id, asked.redirect_uri, challenge
+    )
     return see_other(asked.reply(code=code))
 
 
@@ -55,8 +57,8 @@ def _question(request: Request, asked: Authorization, refusal: Refusal | None = 
         headers=_HEADERS,
         problem=refusal and explain(request, refusal),
         name=asked.client.name,
-        destination=redirects.destination(asked.redirect_uri),
-        is_on_device=redirects.is_local(asked.redirect_uri) or not asked.redirect_uri.startswith("https:"),
+        destination=redirect_rules.destination(asked.redirect_uri),
+        is_on_device=redirect_rules.is_local(asked.redirect_uri) or not asked.redirect_uri.startswith("https:"),
         is_generated=configured_hash(request) is None,
         action=f"/authorize?{urlencode(asked.parameters)}",
     )
@@ -70,5 +72,5 @@ def _dead_end(request: Request, refusal: Refusal, way_back: str | None = None) -
         headers=_HEADERS,
         refusal=refusal,
         way_back=way_back,
-        destination=way_back and redirects.destination(way_back),
+        destination=way_back and redirect_rules.destination(way_back),
     )

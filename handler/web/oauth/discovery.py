@@ -4,18 +4,18 @@ from mcp.shared.auth import OAuthMetadata, ProtectedResourceMetadata
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access.client_metadata import AUTH_METHODS, GRANT_TYPES
+from core.access.server_identity import ServerIdentity
 from handler.services import Services
-from handler.web.oauth.endpoint import document
-from handler.web.oauth.realm import Realm
-from handler.web.oauth.registration import AUTH_METHODS, GRANT_TYPES
+from handler.web.oauth.json_routes import document
 
 
-async def protected_resource(request: Request, services: Services, realm: Realm) -> Response:
+async def protected_resource(request: Request, services: Services, realm: ServerIdentity) -> Response:
     fields = {"resource": realm.resource, "authorization_servers": [realm.issuer], "resource_name": "Brain Fight"}
     return document(ProtectedResourceMetadata.model_validate(fields))
 
 
-async def server(request: Request, services: Services, realm: Realm) -> Response:
+async def server(request: Request, services: Services, realm: ServerIdentity) -> Response:
     fields = {
         "issuer": realm.issuer,
         "authorization_endpoint": f"{realm.issuer}/authorize",

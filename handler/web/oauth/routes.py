@@ -2,19 +2,19 @@
 
 from starlette.routing import BaseRoute, Route
 
-from handler.web.oauth import connections, consent, discovery, exchange, registration
-from handler.web.oauth.endpoint import endpoint
+from handler.web.oauth import clients_page, consent, discovery, registration, token_routes
+from handler.web.oauth.json_routes import json_route
 
 # A client builds these from the URL as the user typed it.
 _ENDINGS = ("", "/mcp", "/mcp/")
 
 ROUTES: list[BaseRoute] = [
-    *(endpoint("GET", f"/.well-known/oauth-protected-resource{it}", discovery.protected_resource) for it in _ENDINGS),
-    *(endpoint("GET", f"/.well-known/oauth-authorization-server{it}", discovery.server) for it in _ENDINGS),
-    endpoint("POST", "/register", registration.register),
-    endpoint("POST", "/token", exchange.token),
-    endpoint("POST", "/revoke", exchange.revoke),
+    *(json_route("GET", f"/.well-known/oauth-protected-resource{it}", discovery.protected_resource) for it in _ENDINGS),
+    *(json_route("GET", f"/.well-known/oauth-authorization-server{it}", discovery.server) for it in _ENDINGS),
+    json_route("POST", "/register", registration.register),
+    json_route("POST", "/token", token_routes.token),
+    json_route("POST", "/revoke", token_routes.revoke),
     Route("/authorize", consent.authorize, methods=["GET", "POST"]),
-    Route("/clients", connections.show),
-    Route("/clients/{grant_id}/revoke", connections.revoke, methods=["POST"]),
+    Route("/clients", clients_page.show),
+    Route("/clients/{grant_id}/revoke", clients_page.revoke, methods=["POST"]),
 ]

@@ -7,12 +7,13 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access import key_guesses, sign_ins
+from core.access.ip_addresses import bucket_of
 from core.refusal import Refusal
 from handler.tools.argument_types import trimmed
 from handler.web.address import peer_of
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import see_other, services_of, wants_page
-from handler.web.signin import credentials, guesses
 
 COOKIE = "brain_fight"
 
@@ -39,7 +40,7 @@ def moderator_only(endpoint: Endpoint) -> Endpoint:
 
 async def is_signed_in(request: Request) -> bool:
     key_hash, secret = configured_hash(request), request.cookies.get(COOKIE)
-    answer = bool(secret and await services_of(request).run(credentials.is_current, secret, key_hash))
+    answer = bool(secret and await services_of(request).run(sign_ins.is_current, secret, key_hash))
     request.state.is_signed_in = answer
     return answer
 
@@ -53,8 +54,8 @@ async def read_key_form(request: Request) -> dict[str, str]:
 
 async def check_key(request: Request, key: str) -> None:
     """Refuses with `wrong_key`, `too_many_guesses` or `no_moderator_key`."""
-    bucket = guesses.bucket_of(peer_of(request))
-    if not await services_of(request).run(guesses.guess, bucket, trimmed(key), configured_hash(request)):
+    bucket = bucket_of(peer_of(request))
+    if not await services_of(request).run(key_guesses.guess, bucket, trimmed(key), configured_hash(request)):
         raise Refusal("wrong_key", "That is not the moderator key.")
 
 

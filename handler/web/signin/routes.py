@@ -6,13 +6,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from core.access import sign_ins
+from core.access.ip_addresses import is_loopback
 from core.clock import SECOND
 from core.refusal import Refusal
-from handler.web.address import base_url, is_loopback
+from handler.web.address import base_url
 from handler.web.errors import status_of
 from handler.web.pages.failures import explain
 from handler.web.pages.rendering import Area, see_other, services_of
-from handler.web.signin import credentials
 from handler.web.signin.access import (
     COOKIE,
     check_key,
@@ -42,7 +43,7 @@ async def sign_in(request: Request) -> Response:
 
 @moderator_only
 async def sign_out(request: Request) -> Response:
-    await services_of(request).run(credentials.sign_out, request.cookies[COOKIE], configured_hash(request))
+    await services_of(request).run(sign_ins.sign_out, request.cookies[COOKIE], configured_hash(request))
     return _with_cookie(request, see_other("/signin"), "", lifetime=0)
 
 
@@ -51,8 +52,8 @@ async def _exchange(request: Request, key: str, destination: str) -> Response:
         await check_key(request, key)
     except Refusal as refusal:
         return _form(request, destination, refusal)
-    secret = await services_of(request).run(credentials.sign_in, configured_hash(request))
-    return _with_cookie(request, see_other(destination), secret, lifetime=credentials.LIFETIME)
+    secret = await services_of(request).run(sign_ins.sign_in, configured_hash(request))
+    return _with_cookie(request, see_other(destination), secret, lifetime=sign_ins.LIFETIME)
 
 
 def _form(request: Request, destination: str, refusal: Refusal | None = None) -> Response:

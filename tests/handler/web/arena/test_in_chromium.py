@@ -4,8 +4,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from core.access.sign_ins import generate_key
 from core.arena import moderating
-from handler.web.signin.credentials import generate_key
 from tests.handler.web.arena.filling import fill, numbered
 from tests.handler.web.signin.moderator import KEY, signed_in_page
 from tests.harness.assistant import connect

@@ -1,6 +1,6 @@
 import pytest
 
-from handler.web.signin.credentials import generate_key
+from core.access.sign_ins import generate_key
 from tests.handler.web.oauth.applicant import (
     BASE,
     CALLBACK,

@@ -119,7 +119,7 @@ async def test_a_registration_that_never_finishes_expires_after_a_day_and_is_swe
 
 @pytest.mark.both_stores
 async def test_the_cap_holds_when_instances_race(world, monkeypatch):
-    monkeypatch.setattr("handler.web.oauth.lobby.PLACES", 3)
+    monkeypatch.setattr("core.access.pending_clients.MAX_PENDING", 3)
     rivals = [instance(world) for _ in range(3)]
     for _ in range(2):
         statuses = await asyncio.gather(*(flood(rival, 2) for rival in rivals))

@@ -3,9 +3,9 @@ from argparse import Namespace
 
 import pytest
 
+from core.access.sign_ins import generate_key, is_generated_key
 from core.refusal import Refusal
 from handler.commands import http
-from handler.web.signin.credentials import generate_key, is_generated_key
 
 
 def test_a_second_start_on_a_port_in_use_says_so_and_leaves_the_first_ones_link_working(world, monkeypatch):

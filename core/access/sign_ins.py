@@ -2,10 +2,10 @@
 
 import secrets
 
+from core.access.tokens import matches_hash, sha256
 from core.clock import DAY
 from core.store import Due, Key, Queue, digest
 from core.unit_of_work import Stored, Work
-from handler.settings import is_behind, sha256
 
 LIFETIME = 30 * DAY
 
@@ -45,7 +45,7 @@ def generate_key(work: Work) -> str:
 
 def is_generated_key(work: Work, key: str) -> bool:
     generated = work.get(GeneratedKey, _GENERATED)
-    return generated is not None and is_behind(key, generated.hash)
+    return generated is not None and matches_hash(key, generated.hash)
 
 
 def sign_in(work: Work, key_hash: str | None) -> str:

@@ -1,28 +1,26 @@
 """What a grant is bound to: this server's address, and its two secrets as they are now."""
 
 from dataclasses import dataclass, field
+from typing import Self
 from urllib.parse import urlsplit
 
 from pydantic import AnyHttpUrl, ValidationError
-from starlette.requests import Request
 
 from core.refusal import Refusal
 from core.store import digest
-from handler.settings import Settings
-from handler.web.address import base_url
 
 
 @dataclass(frozen=True)
-class Realm:
+class ServerIdentity:
     issuer: str
     pepper: str = field(repr=False)
 
     @classmethod
-    def of(cls, request: Request, settings: Settings) -> "Realm":
-        address = _plain(base_url(request, settings))
+    def at(cls, url: str, token_hash: str | None, key_hash: str | None) -> Self:
+        address = _plain(url)
         if address is None:
             raise Refusal("invalid_request", "The Host header, or BRAIN_FIGHT_PUBLIC_URL, is not a valid address.")
-        return cls(address, digest(settings.token_hash, settings.moderator_hash))
+        return cls(address, digest(token_hash, key_hash))
 
     @property
     def resource(self) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import AnyUrl, ValidationError
 
+from core.access.ip_addresses import is_loopback
 from core.refusal import Refusal
-from handler.web.address import is_loopback
 
 MAX_LENGTH = 1_000
 

@@ -1,9 +1,10 @@
 import pytest
 
+from core.access.ip_addresses import bucket_of
+from core.access.key_guesses import guess
+from core.access.tokens import sha256
 from core.refusal import Refusal
 from core.store import Conflict
-from handler.settings import sha256
-from handler.web.signin.guesses import bucket_of, guess
 
 HASH = sha256("right")
 

@@ -16,27 +16,30 @@ from starlette.datastructures import QueryParams
 from starlette.requests import Request
 from starlette.responses import Response
 
+from core.access import token_issuing
+from core.access.client_metadata import invalid
+from core.access.clients import Caller
+from core.access.server_identity import ServerIdentity
 from core.refusal import Refusal
 from handler.services import Services
-from handler.web.oauth import issuing
-from handler.web.oauth.clients import Caller
-from handler.web.oauth.endpoint import document, given, invalid, read_body
-from handler.web.oauth.realm import Realm
+from handler.web.oauth.json_routes import document, given, read_body
 
 M = TypeVar("M", bound=BaseModel)
 
 
-async def token(request: Request, services: Services, realm: Realm) -> Response:
+async def token(request: Request, services: Services, realm: ServerIdentity) -> Response:
     form = await _form(request)
     realm.check_target(form.get("resource"))
     match form.get("grant_type"):
         case "authorization_code":
             asked = _read(AuthorizationCodeRequest, form)
             uri = str(asked.redirect_uri) if asked.redirect_uri else None
-            tokens = await services.run(issuing.redeem, realm, _caller(form), asked.code, asked.code_verifier, uri)
+            tokens = await services.run(
+                token_issuing.redeem, realm, _caller(form), asked.code, asked.code_verifier, uri
+            )
         case "refresh_token":
             spent = _read(RefreshTokenRequest, form).refresh_token
-            tokens = await services.run(issuing.refresh, realm, _caller(form), spent)
+            tokens = await services.run(token_issuing.refresh, realm, _caller(form), spent)
         case None:
             raise Refusal("invalid_request", "Send grant_type, in an application/x-www-form-urlencoded body.")
         case _:
@@ -48,10 +51,10 @@ async def token(request: Request, services: Services, realm: Realm) -> Response:
     )
 
 
-async def revoke(request: Request, services: Services, realm: Realm) -> Response:
+async def revoke(request: Request, services: Services, realm: ServerIdentity) -> Response:
     form = await _form(request)
     form.pop("token_type_hint", None)  # a token says what it is, and a wrong hint must not save it
-    await services.run(issuing.revoke, realm, _caller(form), _read(RevocationRequest, form).token)
+    await services.run(token_issuing.revoke, realm, _caller(form), _read(RevocationRequest, form).token)
     return Response()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from starlette.datastructures import QueryParams
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -10,27 +10,28 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from core.access.server_identity import ServerIdentity
 from core.refusal import Refusal
 from handler.services import Services
+from handler.web.address import identity_of
 from handler.web.errors import status_of
-from handler.web.oauth.realm import Realm
 
 MAX_BODY_BYTES = 64 * 1024
 
-Answer = Callable[[Request, Services, Realm], Awaitable[Response]]
+Answer = Callable[[Request, Services, ServerIdentity], Awaitable[Response]]
 
 _STATUSES = {"invalid_client": 401, "oauth_off": 404, "too_many_requests": 429}
 # None of these routes takes a cookie.
 _CORS = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["*"], allow_headers=["*"])
 
 
-def endpoint(method: str, path: str, answer: Answer) -> Route:
+def json_route(method: str, path: str, answer: Answer) -> Route:
     async def respond(request: Request) -> Response:
         services = request.app.state.services
         if request.method == "OPTIONS":
             return Response(status_code=204, headers={"Allow": f"{method}, OPTIONS"})
         try:
-            response = await answer(request, services, realm_of(request, services))
+            response = await answer(request, services, oauth_identity(request, services))
         except Refusal as refusal:
             response = _refused(refusal)
         response.headers.update({"Cache-Control": "no-store", "Pragma": "no-cache"})
@@ -39,10 +40,10 @@ def endpoint(method: str, path: str, answer: Answer) -> Route:
     return Route(path, respond, methods=[method, "OPTIONS"], middleware=[_CORS])
 
 
-def realm_of(request: Request, services: Services) -> Realm:
+def oauth_identity(request: Request, services: Services) -> ServerIdentity:
     if services.settings.token_hash is None:
         raise Refusal("oauth_off", "This server has no connector token, so clients connect without signing in.")
-    return Realm.of(request, services.settings)
+    return identity_of(request, services.settings)
 
 
 def document(model: BaseModel, status: int = 200) -> Response:
@@ -59,12 +60,6 @@ async def read_body(request: Request) -> bytes:
 def given(parameters: QueryParams) -> dict[str, str]:
     """An empty parameter counts as absent (RFC 6749, section 3.1)."""
     return {name: value for name, value in parameters.items() if value}
-
-
-def invalid(code: str, error: ValidationError) -> Refusal:
-    """Names the first fault, and never its value."""
-    fault = error.errors()[0]
-    return Refusal(code, f"{fault['loc'][0] if fault['loc'] else 'The body'}: {fault['msg']}.")
 
 
 def _refused(refusal: Refusal) -> Response:

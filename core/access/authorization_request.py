@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from core.access import clients, redirect_rules
+from core.access.clients import Client
+from core.access.server_identity import ServerIdentity
 from core.refusal import Refusal
 from core.unit_of_work import Work
-from handler.web.oauth import clients, redirects
-from handler.web.oauth.clients import Client
-from handler.web.oauth.realm import Realm
 
 MAX_STATE = 4_000
 
@@ -20,7 +20,7 @@ _S256 = re.compile(r"([A-Za-z0-9_-]{43})=?")
 class Authorization:
     """Only ever made for a known client and one of its own redirects."""
 
-    realm: Realm
+    realm: ServerIdentity
     client: Client
     redirect_uri: str
     parameters: Mapping[str, str]
@@ -28,7 +28,7 @@ class Authorization:
     @property
     def is_safe_unasked(self) -> bool:
         """Whether the browser may be sent back with no click. If anyone's could, this would be an open redirect."""
-        return self.client.is_approved or redirects.is_local(self.redirect_uri)
+        return self.client.is_approved or redirect_rules.is_local(self.redirect_uri)
 
     def code_challenge(self) -> str:
         """Checks the rest of the request too. Scopes are ignored: there is one level of access."""
@@ -46,9 +46,9 @@ class Authorization:
         return f"{self.redirect_uri}{'&' if '?' in self.redirect_uri else '?'}{query}"
 
 
-def read_authorization(work: Work, realm: Realm, parameters: Mapping[str, str]) -> Authorization:
+def read_authorization(work: Work, realm: ServerIdentity, parameters: Mapping[str, str]) -> Authorization:
     client = clients.find(work, parameters.get("client_id", ""))
-    redirect_uri = redirects.chosen(parameters.get("redirect_uri"), client.redirect_uris)
+    redirect_uri = redirect_rules.chosen(parameters.get("redirect_uri"), client.redirect_uris)
     if redirect_uri is None:
         raise Refusal("invalid_redirect_uri", "The redirect_uri is not one that this client registered.")
     if len(parameters.get("state", "")) > MAX_STATE:

@@ -3,9 +3,9 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from handler.web.oauth import grants, redirects
+from core.access import grants, redirect_rules
+from handler.web.address import identity_of
 from handler.web.oauth.consent import AREA
-from handler.web.oauth.realm import Realm
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
 
@@ -13,12 +13,12 @@ from handler.web.signin.access import moderator_only
 @moderator_only
 async def show(request: Request) -> Response:
     services = services_of(request)
-    realm = Realm.of(request, services.settings)
+    realm = identity_of(request, services.settings)
     return AREA.render(
         request,
         "clients.html",
         grants=await services.run(grants.connected, realm),
-        destination=redirects.destination,
+        destination=redirect_rules.destination,
         connector=realm.resource,
         is_on=services.settings.token_hash is not None,
     )

@@ -5,15 +5,14 @@ import hashlib
 import hmac
 from typing import NamedTuple
 
+from core.access import clients, grants, lifetimes, tokens
+from core.access.clients import Caller, Client
+from core.access.grants import Grant, Pair
+from core.access.server_identity import ServerIdentity
+from core.access.tokens import TokenType, matches_hash, sha256
 from core.clock import SECOND
 from core.refusal import Refusal
 from core.unit_of_work import Work
-from handler.settings import is_behind, sha256
-from handler.web.oauth import clients, credentials, grants, lifetimes
-from handler.web.oauth.clients import Caller, Client
-from handler.web.oauth.credentials import Kind
-from handler.web.oauth.grants import Grant, Pair
-from handler.web.oauth.realm import Realm
 
 PAIRS_KEPT = 10
 
@@ -24,10 +23,10 @@ class Tokens(NamedTuple):
     seconds_left: int = lifetimes.ACCESS_TOKEN // SECOND
 
 
-def approve(work: Work, realm: Realm, client_id: str, redirect_uri: str, code_challenge: str) -> str:
+def approve(work: Work, realm: ServerIdentity, client_id: str, redirect_uri: str, code_challenge: str) -> str:
     """Gives the code."""
-    client, grant_id = clients.find(work, client_id), credentials.new_id()
-    code = credentials.spell(Kind.CODE, grant_id, credentials.new_secret())
+    client, grant_id = clients.find(work, client_id), tokens.new_id()
+    code = tokens.token_text(TokenType.CODE, grant_id, tokens.new_secret())
     clients.keep(work, client)
     work.put(
         Grant(
@@ -46,11 +45,11 @@ def approve(work: Work, realm: Realm, client_id: str, redirect_uri: str, code_ch
 
 
 def redeem(
-    work: Work, realm: Realm, caller: Caller, code: str, verifier: str, redirect_uri: str | None
+    work: Work, realm: ServerIdentity, caller: Caller, code: str, verifier: str, redirect_uri: str | None
 ) -> Tokens | None:
     """None if the code was replayed, which ends the grant. That is not raised, because it must be committed."""
-    grant = _held_by(clients.authenticate(work, caller), grants.behind(work, realm, code, Kind.CODE))
-    if grant is None or not is_behind(code, grant.code_hash):
+    grant = _held_by(clients.authenticate(work, caller), grants.named_by(work, realm, code, TokenType.CODE))
+    if grant is None or not matches_hash(code, grant.code_hash):
         raise Refusal("invalid_grant", "The code is unknown or has expired. Authorize again.")
     if not hmac.compare_digest(_challenge(verifier), grant.code_challenge):
         raise Refusal("invalid_grant", "The code_verifier does not match the code_challenge.")
@@ -64,11 +63,11 @@ def redeem(
     return None
 
 
-def refresh(work: Work, realm: Realm, caller: Caller, token: str) -> Tokens | None:
+def refresh(work: Work, realm: ServerIdentity, caller: Caller, token: str) -> Tokens | None:
     """None if the token was replayed after its grace: one of its two holders stole it, so the grant ends."""
     client = clients.authenticate(work, caller)
-    grant = _held_by(client, grants.behind(work, realm, token, Kind.REFRESH))
-    matches = [is_behind(token, pair.refresh_hash) for pair in grant.pairs] if grant else []
+    grant = _held_by(client, grants.named_by(work, realm, token, TokenType.REFRESH))
+    matches = [matches_hash(token, pair.refresh_hash) for pair in grant.pairs] if grant else []
     if grant is None or not any(matches):
         raise Refusal("invalid_grant", "The refresh token is unknown, expired or revoked. Authorize again.")
     later = grant.pairs[matches.index(True) + 1 :]
@@ -79,14 +78,16 @@ def refresh(work: Work, realm: Realm, caller: Caller, token: str) -> Tokens | No
         work.delete(grant.key)
         return None
     for pair in later:
-        tokens = _successors(realm, grant, token, pair.salt)
-        token = tokens.refresh
-    return tokens._replace(seconds_left=(grant.renewed_at + lifetimes.ACCESS_TOKEN - work.now) // SECOND)
+        issued = _successors(realm, grant, token, pair.salt)
+        token = issued.refresh
+    return issued._replace(seconds_left=(grant.renewed_at + lifetimes.ACCESS_TOKEN - work.now) // SECOND)
 
 
-def revoke(work: Work, realm: Realm, caller: Caller, token: str) -> None:
-    grant = _held_by(clients.authenticate(work, caller), grants.behind(work, realm, token, Kind.ACCESS, Kind.REFRESH))
-    if grant and any(is_behind(token, it.access_hash) or is_behind(token, it.refresh_hash) for it in grant.pairs):
+def revoke(work: Work, realm: ServerIdentity, caller: Caller, token: str) -> None:
+    grant = _held_by(
+        clients.authenticate(work, caller), grants.named_by(work, realm, token, TokenType.ACCESS, TokenType.REFRESH)
+    )
+    if grant and any(matches_hash(token, it.access_hash) or matches_hash(token, it.refresh_hash) for it in grant.pairs):
         work.delete(grant.key)
 
 
@@ -94,22 +95,22 @@ def _held_by(client: Client, grant: Grant | None) -> Grant | None:
     return grant if grant and grant.client_id == client.id else None
 
 
-def _issue(work: Work, realm: Realm, grant: Grant, spent: str) -> Tokens:
-    salt = credentials.new_secret()
-    tokens = _successors(realm, grant, spent, salt)
-    pair = Pair(access_hash=sha256(tokens.access), refresh_hash=sha256(tokens.refresh), salt=salt, issued_at=work.now)
+def _issue(work: Work, realm: ServerIdentity, grant: Grant, spent: str) -> Tokens:
+    salt = tokens.new_secret()
+    issued = _successors(realm, grant, spent, salt)
+    pair = Pair(access_hash=sha256(issued.access), refresh_hash=sha256(issued.refresh), salt=salt, issued_at=work.now)
     work.put(grant.but(pairs=(*grant.pairs, pair)[-PAIRS_KEPT:]))
-    return tokens
+    return issued
 
 
-def _successors(realm: Realm, grant: Grant, spent: str, salt: str) -> Tokens:
+def _successors(realm: ServerIdentity, grant: Grant, spent: str, salt: str) -> Tokens:
     """Derived rather than drawn, so that parallel refreshes all get the same tokens although none is stored."""
 
-    def derived(kind: Kind) -> str:
+    def derived(kind: TokenType) -> str:
         secret = hmac.digest(spent.encode(), f"{kind}:{salt}:{realm.pepper}".encode(), "sha256")
-        return credentials.spell(kind, grant.id, secret.hex())
+        return tokens.token_text(kind, grant.id, secret.hex())
 
-    return Tokens(derived(Kind.ACCESS), derived(Kind.REFRESH))
+    return Tokens(derived(TokenType.ACCESS), derived(TokenType.REFRESH))
 
 
 def _challenge(verifier: str) -> str:

@@ -1,12 +1,11 @@
 """A grant is one approval and every token that came of it. Deleting its record ends them all at once."""
 
+from core.access import lifetimes, tokens
+from core.access.server_identity import ServerIdentity
+from core.access.tokens import TokenType, matches_hash
 from core.model import Model
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work, decode
-from handler.settings import is_behind
-from handler.web.oauth import credentials, lifetimes
-from handler.web.oauth.credentials import Kind
-from handler.web.oauth.realm import Realm
 
 _PARTITION = "oauth"
 _PREFIX = "grant#"
@@ -45,31 +44,31 @@ class Grant(Stored):
     def renewed_at(self) -> int:
         return self.pairs[-1].issued_at if self.pairs else self.approved_at
 
-    def stands(self, realm: Realm, now: int) -> bool:
+    def stands(self, realm: ServerIdentity, now: int) -> bool:
         return now < self.due.at and self.seal == realm.seal(self.id)
 
 
-def behind(work: Work, realm: Realm, credential: str, *kinds: Kind) -> Grant | None:
+def named_by(work: Work, realm: ServerIdentity, credential: str, *kinds: TokenType) -> Grant | None:
     """The grant that a code or token names, if it holds here and now. The caller has yet to check the secret part."""
-    grant_id = credentials.grant_named_by(credential, *kinds)
+    grant_id = tokens.grant_id_in(credential, *kinds)
     grant = work.get(Grant, Key(_PARTITION, _PREFIX + grant_id)) if grant_id else None
     return grant if grant and grant.stands(realm, work.now) and grant.resource == realm.resource else None
 
 
-def admits(work: Work, realm: Realm, access_token: str) -> bool:
-    grant = behind(work, realm, access_token, Kind.ACCESS)
+def admits(work: Work, realm: ServerIdentity, access_token: str) -> bool:
+    grant = named_by(work, realm, access_token, TokenType.ACCESS)
     return grant is not None and any(
-        is_behind(access_token, pair.access_hash) and work.now < pair.issued_at + lifetimes.ACCESS_TOKEN
+        matches_hash(access_token, pair.access_hash) and work.now < pair.issued_at + lifetimes.ACCESS_TOKEN
         for pair in grant.pairs
     )
 
 
-def connected(work: Work, realm: Realm) -> list[Grant]:
+def connected(work: Work, realm: ServerIdentity) -> list[Grant]:
     """At any of the server's addresses, newest first."""
     grants = (decode(Grant, record) for record in work.records(_PARTITION, _PREFIX))
     return sorted((grant for grant in grants if grant.stands(realm, work.now)), key=lambda grant: -grant.approved_at)
 
 
 def disconnect(work: Work, grant_id: str) -> None:
-    if credentials.ID.fullmatch(grant_id):
+    if tokens.ID.fullmatch(grant_id):
         work.delete(Key(_PARTITION, _PREFIX + grant_id))

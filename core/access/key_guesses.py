@@ -1,13 +1,11 @@
 """The limit on wrong keys, kept in the store so that it holds across instances."""
 
-import ipaddress
-
+from core.access.sign_ins import is_generated_key
+from core.access.tokens import matches_hash
 from core.clock import MINUTE
 from core.refusal import Refusal
-from core.store import Due, Key, Queue, digest
+from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work
-from handler.settings import is_behind
-from handler.web.signin.credentials import is_generated_key
 
 WRONG_GUESSES = 5
 WINDOW = MINUTE
@@ -27,17 +25,6 @@ class Guesses(Stored):
         return Due(Queue.FIXED, self.until)
 
 
-def bucket_of(address: str) -> str:
-    """One of 256. A stranger rarely shares the owner's, a botnet gets no more than these, and no address is kept."""
-    try:
-        ip = ipaddress.ip_address(address)
-    except ValueError:
-        return "00"
-    ip = getattr(ip, "ipv4_mapped", None) or ip
-    # One subscriber holds a whole IPv6 /64.
-    return digest(ip.packed[:8].hex())[:2]
-
-
 def guess(work: Work, bucket: str, key: str, key_hash: str | None) -> bool:
     """Whether the key is right. A wrong one is returned and not raised, so that its count is committed."""
     # A generated key cannot be guessed, so its holder need never wait for a stranger's guesses to lapse.
@@ -48,7 +35,7 @@ def guess(work: Work, bucket: str, key: str, key_hash: str | None) -> bool:
     guesses = stored if stored and work.now < stored.until else fresh
     if guesses.wrong >= WRONG_GUESSES:
         raise Refusal("too_many_guesses", "Too many wrong keys. Wait a minute, then try again.")
-    is_right = key_hash is not None and is_behind(key, key_hash)
+    is_right = key_hash is not None and matches_hash(key, key_hash)
     # A right guess writes too. Otherwise one among many sent at once would pass without taking its place in line.
     work.put(guesses.but(wrong=guesses.wrong + (not is_right)))
     return is_right

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from core.access import lifetimes, pending_clients, tokens
+from core.access.tokens import matches_hash, sha256
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work
-from handler.settings import is_behind, sha256
-from handler.web.oauth import credentials, lifetimes, lobby
 
 
 class Client(Stored):
@@ -36,20 +36,20 @@ class Caller:
 
 def register(work: Work, name: str, redirect_uris: tuple[str, ...], secret: str | None, address: str) -> Client:
     client = Client(
-        id=credentials.new_id(),
+        id=tokens.new_id(),
         name=name,
         redirect_uris=redirect_uris,
         secret_hash=sha256(secret) if secret else None,
         expires_at=work.now + lifetimes.UNAPPROVED_CLIENT,
     )
-    if displaced := lobby.enter(work, client.id, address):
+    if displaced := pending_clients.add_pending(work, client.id, address):
         work.delete(_key(displaced))
     work.put(client)
     return client
 
 
 def find(work: Work, client_id: str) -> Client:
-    client = work.get(Client, _key(client_id)) if credentials.ID.fullmatch(client_id) else None
+    client = work.get(Client, _key(client_id)) if tokens.ID.fullmatch(client_id) else None
     if client is None or client.expires_at <= work.now:
         raise Refusal("invalid_client", "No such client is registered, or its registration expired. Register again.")
     return client
@@ -57,7 +57,7 @@ def find(work: Work, client_id: str) -> Client:
 
 def authenticate(work: Work, caller: Caller) -> Client:
     client = find(work, caller.client_id)
-    if client.secret_hash and not is_behind(caller.secret, client.secret_hash):
+    if client.secret_hash and not matches_hash(caller.secret, client.secret_hash):
         raise Refusal("invalid_client", "The client secret is missing or wrong.")
     return client
 
@@ -65,7 +65,7 @@ def authenticate(work: Work, caller: Caller) -> Client:
 def keep(work: Work, client: Client) -> None:
     """For a client that has just been approved or used."""
     if not client.is_approved:
-        lobby.leave(work, client.id)
+        pending_clients.remove_pending(work, client.id)
     work.put(client.but(is_approved=True, expires_at=work.now + lifetimes.APPROVED_CLIENT))
 
 

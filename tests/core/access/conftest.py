@@ -1,0 +1,3 @@
+from tests.handler.web.oauth.conftest import client, http
+
+__all__ = ["client", "http"]
