@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from core.refusal import Refusal
 
-FORMAT = 1
+FORMAT = 2
 
 # DynamoDB's limits, less room for keys and attribute names. They hold on every back end.
 MAX_BODY_BYTES = 400_000

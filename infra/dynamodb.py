@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
 
-from core.store import Change, Conflict, Delete, Due, Key, Put, Queue, Record, Scrub, unavailable
+from core.store import FORMAT, Change, Conflict, Delete, Due, Key, Put, Queue, Record, Scrub, unavailable
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -76,12 +76,13 @@ class DynamoStore:
                     raise unavailable("DynamoDB did not confirm the write.") from error
 
     def due(self, queue: Queue, until: int) -> Iterator[Key]:
-        for shard in range(SHARDS):
-            yield from map(_key_of, self._items(_due_query(queue, shard, until, limit=200)))
+        for name in dict.fromkeys(_index_key(queue, shard, it) for it in (1, FORMAT) for shard in range(SHARDS)):
+            yield from map(_key_of, self._items(_due_query(name, until, limit=200)))
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
         ((queue, until),) = random.choices(list(cutoffs.items()), [_BUSIER.get(queue, 1) for queue in cutoffs])
-        return [_key_of(item) for item in islice(self._items(_due_query(queue, _shard(near), until, limit)), limit)]
+        query = _due_query(_index_key(queue, _shard(near), FORMAT), until, limit)
+        return [_key_of(item) for item in islice(self._items(query), limit)]
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         """DynamoDB frees its own space. Backups keep deleted text until they expire."""
@@ -163,11 +164,16 @@ def _shard(partition: str) -> int:
     return zlib.crc32(partition.encode()) % SHARDS
 
 
-def _due_query(queue: Queue, shard: int, until: int, limit: int) -> dict[str, Any]:
+def _index_key(queue: Queue, shard: int, format_: int) -> str:
+    # A format 1 release deletes what falls due in this one queue without reading it, so later records are filed apart.
+    return f"{queue}#{shard}#2" if queue is Queue.FIXED and format_ > 1 else f"{queue}#{shard}"
+
+
+def _due_query(index_key: str, until: int, limit: int) -> dict[str, Any]:
     return {
         "IndexName": DUE_INDEX,
         "KeyConditionExpression": "due_queue = :queue AND due_at <= :until",
-        "ExpressionAttributeValues": {":queue": {"S": f"{queue}#{shard}"}, ":until": {"N": str(until)}},
+        "ExpressionAttributeValues": {":queue": {"S": index_key}, ":until": {"N": str(until)}},
         "Limit": limit,
     }
 
@@ -187,7 +193,7 @@ def _item(record: Record) -> dict[str, Any]:
         "body": {"S": record.body},
     }
     if record.due:
-        item["due_queue"] = {"S": f"{record.due.queue}#{_shard(record.key.partition)}"}
+        item["due_queue"] = {"S": _index_key(record.due.queue, _shard(record.key.partition), record.format)}
         item["due_at"] = {"N": str(record.due.at)}
     return item
 

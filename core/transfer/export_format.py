@@ -12,7 +12,7 @@ from core.debate.scores import Scores
 from core.debate.track_record import TrackRecord
 from core.model import Model
 
-VERSION = 1
+VERSION = 2
 
 
 class Header(Model):

@@ -106,16 +106,22 @@ def _prepare(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA wal_autocheckpoint = {4 * 2**20 // PAGE_BYTES}")
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise newer_format(version)
-    if version == FORMAT:
+    if _checked_format(connection) == FORMAT:
         return
     _enter_wal(connection)
+    # Format 1 records are valid as they stand, so this one transaction is the whole upgrade.
     connection.execute("BEGIN IMMEDIATE")
     with connection:
+        _checked_format(connection)  # A later release may have had the lock first.
         for statement in _SCHEMA:
             connection.execute(statement)
+
+
+def _checked_format(connection: sqlite3.Connection) -> int:
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise newer_format(found)
+    return found
 
 
 def _enter_wal(connection: sqlite3.Connection) -> None:

@@ -30,7 +30,7 @@ def test_retries_are_bounded_in_number_and_in_time(world, pause, expected):
 
 
 @pytest.mark.both_stores
-@pytest.mark.parametrize(("change", "code"), [({"format": 2}, "newer_format"), ({"body": "{"}, "storage_damaged")])
+@pytest.mark.parametrize(("change", "code"), [({"format": 3}, "newer_format"), ({"body": "{"}, "storage_damaged")])
 async def test_a_record_that_cannot_be_read_is_refused_and_left_alone(world, assistant, change, code):
     await assistant.start()
     record = world.engine.store.get(next(Key(*key) for key in world.dump() if key[1].startswith("debate")))

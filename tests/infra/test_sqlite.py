@@ -23,7 +23,7 @@ def test_the_file_and_its_folder_are_private(path):
 
 def test_a_file_from_a_later_release_is_refused_untouched(tmp_path):
     with closing(sqlite3.connect(tmp_path / "later")) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     before = (tmp_path / "later").read_bytes()
     with pytest.raises(Refusal, match="Upgrade"):
         SqliteStore(tmp_path / "later").check()

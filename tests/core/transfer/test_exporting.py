@@ -12,7 +12,7 @@ async def test_an_export_holds_meaning_and_no_derived_records(world, assistant):
     await assistant.report(await assistant.settle("Sell the van?"), "devil", sentiment="good")
     await assistant.say(await assistant.open_room(), "Claude", "Tabs")
     header, bond, debate, room, entry, end = parsed(export(world.engine))
-    assert (header, end) == ({"type": "brain-fight-export", "version": 1}, {"type": "end", "lines": 4})
+    assert (header, end) == ({"type": "brain-fight-export", "version": 2}, {"type": "end", "lines": 4})
     assert set(bond) == {"type", "session_id", "domain", "scores", "total", "verdicts", "milestones", "track_record"}
     assert (bond["scores"]["angel_respect"], bond["track_record"]["devil"]["good"]) == (0.52, 1)
     assert debate["debate"]["context"] == "Sell the van?" and "generation" not in debate["debate"]

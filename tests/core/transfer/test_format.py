@@ -10,8 +10,11 @@ from pathlib import Path
 import pytest
 
 from core.arena import moderating
+from core.refusal import Refusal
 from core.retention import sweep
-from infra.dynamodb import connect
+from core.store import Due, Key, Put, Queue, Record
+from infra.dynamodb import DynamoStore, connect
+from infra.sqlite import file
 from tests.core.transfer.moving import export, parsed, restore
 from tests.harness.world import World
 
@@ -63,10 +66,51 @@ def test_the_fixture_has_every_kind_of_record():
 
 @pytest.mark.both_stores
 async def test_format_1_reads_whole(world, assistant):
-    assert parsed(export(world.engine)) == parsed(EXPORT)
+    header, *lines = parsed(export(world.engine))
+    assert header["version"] == 2
+    assert like(lines, parsed(EXPORT)[1:]) == parsed(EXPORT)[1:]
     await check_debates(assistant)
     await check_rooms(world, assistant)
     assert sweep(world.services(history_keep=3).engine).removed["debates"] == 2
+
+
+def like(value, model):
+    """The value less the keys that later formats have added."""
+    if isinstance(value, dict) and isinstance(model, dict):
+        return {key: like(value[key], model[key]) for key in value if key in model}
+    if isinstance(value, list) and isinstance(model, list):
+        return [like(*pair) for pair in zip(value, model, strict=True)]
+    return value
+
+
+def test_a_format_1_file_is_marked_as_format_2_and_no_record_is_touched(sqlite):
+    path = Path(sqlite["BRAIN_FIGHT_DB_PATH"])
+    load_file(path)
+    with closing(World(sqlite)) as world:
+        assert world.engine.store.query("PRAGMA user_version", ()) == [(2,)]
+        assert world.dump() == {(it["partition"], it["sort"]): it["body"] for it in RECORDS}
+
+
+def test_an_upgrade_that_stops_half_way_leaves_format_1_and_can_be_repeated(sqlite, monkeypatch):
+    path = Path(sqlite["BRAIN_FIGHT_DB_PATH"])
+    load_file(path)
+    with monkeypatch.context() as patch, pytest.raises(Refusal):
+        patch.setattr(file, "_SCHEMA", (*file._SCHEMA, "the power fails"))
+        World(sqlite)
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+    with closing(World(sqlite)) as world:
+        assert len(world.dump()) == len(RECORDS)
+
+
+@pytest.mark.on_dynamodb
+def test_what_format_2_files_under_a_fixed_time_is_where_format_1_never_looks(storage):
+    with closing(DynamoStore(connect(), storage["BRAIN_FIGHT_TABLE"])) as store:
+        records = [Record(Key("p", str(format_)), "v", "{}", Due(Queue.FIXED, 0), format_) for format_ in (1, 2)]
+        store.commit([Put(record, None) for record in records])
+        filed = {it["fmt"]["N"]: it["due_queue"]["S"] for it in store.client.scan(TableName=store.table)["Items"]}
+        assert [format_ for format_, name in filed.items() if re.fullmatch(r"fixed#[0-7]", name)] == ["1"]
+        assert [store.get(key) for key in store.due(Queue.FIXED, 0)] == records
 
 
 async def check_debates(assistant):

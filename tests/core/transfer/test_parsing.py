@@ -102,7 +102,7 @@ async def test_a_debate_within_every_limit_may_still_be_too_large_for_a_record(t
 @pytest.mark.parametrize(
     ("line", "path", "value", "cause"),
     [
-        (1, "version", 2, "the format is 2 and this release reads up to 1"),
+        (1, "version", 3, "the format is 3 and this release reads up to 2"),
         (BOND, "scores.cooperation", 1.5, "'scores.cooperation' is wrong"),
         (BOND, "total", -1, "a count must be from 0"),
         (BOND, "track_record.devil.weighted_good", float("nan"), "a count must be from 0"),
