@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,10 +10,10 @@ from core.clock import day_of
 from core.debate.debate import Debate
 from core.debate.enums import Choice
 from core.text.excerpt import excerpt
+from core.text.markdown_escaping import list_item
 
 _CHOICES = {Choice.ANGEL: "careful (angel)", Choice.DEVIL: "bold (devil)"}
 _UNSEEN = ("Zs", "Zl", "Zp", "Cc", "Cf")
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=:]|(?<=\d)[.)](?=\s|$)")
 
 
 class _Decision(NamedTuple):
@@ -57,8 +56,8 @@ def markdown_section(debate: Debate) -> str:
     decision = _decision(debate)
     title = excerpt(decision.dilemma, 80)
     shown = decision._replace(date="", dilemma="" if title == decision.dilemma else decision.dilemma)
-    facts = "".join(f"- **{label}:** {_plain(text)}\n" for label, text in zip(_LABELS, shown, strict=True) if text)
-    return f"\n## {decision.date}: {_plain(title)}\n\n{facts}"
+    facts = "".join(f"- **{label}:** {list_item(text)}\n" for label, text in zip(_LABELS, shown, strict=True) if text)
+    return f"\n## {decision.date}: {list_item(title)}\n\n{facts}"
 
 
 def _decision(debate: Debate) -> _Decision:
@@ -95,9 +94,3 @@ def _inert(cell: str) -> str:
     first = next((character for character in cell if unicodedata.category(character) not in _UNSEEN), "")
     runs = cell.startswith(("\t", "\r", "\n")) or unicodedata.normalize("NFKC", first).startswith(("=", "+", "-", "@"))
     return f"'{cell}" if runs else cell
-
-
-def _plain(text: str) -> str:
-    """Text for one list item: markup is escaped, and a line break stays inside the item."""
-    lines = filter(None, map(str.strip, text.splitlines()))
-    return "  \n  ".join(_MARKUP.sub(r"\\\g<0>", line) for line in lines)
