@@ -17,7 +17,7 @@ from handler.tools.tool import Effect, Result, tool
 arena_tool = partial(tool, spelling=str)
 
 Name = Annotated[str, Text(limits.NAME)]
-After = Annotated[int | None, Number(about="Your last cursor")]
+After = Annotated[int | None, Number(has_zero=True, about="Your last cursor")]
 _MESSAGE = Text(limits.MESSAGE, is_markdown=True, advice="Send it in parts, with end_turn=false on all but the last.")
 
 
@@ -30,7 +30,9 @@ def create_session(
     description: Annotated[str | None, Text(limits.CONTEXT)] = None,
     more_agents: Annotated[tuple[str, ...], Texts(MAX_AGENTS - 2, limits.NAME, splits_at_commas=True)] = (),
     blind_opening: Annotated[bool, Flag(about="All write an opening unseen")] = False,
-    max_rounds: Annotated[int, Number(about="Pause after this many: default 25, 0 never")] = DEFAULT_ROUNDS,
+    max_rounds: Annotated[
+        int, Number(has_zero=True, about="Pause after this many: default 25, 0 never")
+    ] = DEFAULT_ROUNDS,
     conflict_id: Annotated[str | None, Text(limits.NAME, about="Take over an open debate: a is Angel, b Devil")] = None,
 ) -> Result:
     """Open an arena room where separate AI agents debate in turns while the user moderates in a browser. Give the user
@@ -102,7 +104,7 @@ async def wait_for_reply(
     session_id: Name,
     agent_name: Name,
     after: After = None,
-    timeout_seconds: Annotated[float | None, Number(is_whole=False)] = None,
+    timeout_seconds: Annotated[float | None, Number(is_whole=False, has_zero=True)] = None,
     attempt: Annotated[int | None, Number()] = None,
 ) -> Result:
     """Wait in an arena room for your turn, the moderator or the end. timed_out is normal, and paused is not finished:

@@ -1,4 +1,9 @@
-"""The kinds of argument. Each has a flat schema, and reads a value the way that models really send it."""
+"""The kinds of argument. Each has a flat schema, and reads a value the way that models really send it.
+
+Strict function calling makes a model fill in every argument, and some proxies fill in an empty value of each type. So
+each kind has a value that means "not given": `unset` for a choice, "" for text and dates, [] for a list, 0 for a
+number (-1 where 0 means something), and its default for a flag.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -12,9 +17,12 @@ from pydantic_core import from_json
 
 from core.refusal import Refusal
 
-_NOTHING = ("", "null", "NULL", "Null", "undefined", "None")
+UNSET = "unset"
+
+_NOTHING = ("", "null", "NULL", "Null", "undefined", "None", UNSET, "UNSET", "Unset")
 _INVISIBLE = "\ufeff\u200b"
 _DAY = re.compile(r"(2\d{3})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[T ].*)?")
+_NO_DAY = re.compile(r"(?:0000-00-00|0001-01-01|1970-01-01|YYYY-MM-DD)(?:[T ].*)?|0|none|n/a", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,6 +32,14 @@ class ArgumentType(ABC):
     @property
     def schema(self) -> dict[str, Any]:
         return self.shape() | ({"description": self.about} if self.about else {})
+
+    def optional_schema(self, default: object) -> dict[str, Any]:
+        """The schema of an argument that may be left out."""
+        return self.schema
+
+    def is_unset(self, value: object, default: object) -> bool:
+        """Whether this, sent for an argument that may be left out, means that it was."""
+        return is_nothing(value)
 
     @abstractmethod
     def shape(self) -> dict[str, Any]: ...
@@ -81,6 +97,10 @@ class OneOf(ArgumentType):
     def shape(self) -> dict[str, Any]:
         return {"type": "string", "enum": [choice.value for choice in self.choices]}
 
+    def optional_schema(self, default: object) -> dict[str, Any]:
+        # First, because a proxy takes the first, and so does a model with no opinion.
+        return self.schema | {"enum": [UNSET, *self.shape()["enum"]]}
+
     def parse(self, name: str, value: object) -> StrEnum:
         for choice in self.choices:
             if isinstance(value, str) and plain(value) == plain(choice):
@@ -93,6 +113,12 @@ class Flag(ArgumentType):
     def shape(self) -> dict[str, Any]:
         return {"type": "boolean"}
 
+    def optional_schema(self, default: object) -> dict[str, Any]:
+        # Where false changes something too, a boolean has no value left for "not given".
+        if default is None:
+            return self.schema | {"type": "string", "enum": [UNSET, "true", "false"]}
+        return self.schema
+
     def parse(self, name: str, value: object) -> bool:
         word = trimmed(str(value)).lower()
         if word not in ("true", "false", "1", "0"):
@@ -104,22 +130,38 @@ class Flag(ArgumentType):
 class Number(ArgumentType):
     is_whole: bool = True
     most: int = 999_999_999
+    has_zero: bool = False  # whether 0 means something other than "not given"
 
     def shape(self) -> dict[str, Any]:
         return {"type": "integer" if self.is_whole else "number"}
+
+    def optional_schema(self, default: object) -> dict[str, Any]:
+        if self.has_zero and default is None:
+            return self.schema | {"description": f"{self.about}, or -1" if self.about else "-1 for the default"}
+        return self.schema
+
+    def is_unset(self, value: object, default: object) -> bool:
+        with suppress(ValueError):
+            number = float(str(value))
+            return (number == 0 and not self.has_zero) or (number == -1 and default is None)
+        return is_nothing(value)
 
     def parse(self, name: str, value: object) -> float:
         with suppress(ValueError):
             number = float(str(value))
             if 0 <= number <= self.most and (number.is_integer() or not self.is_whole):
                 return int(number) if self.is_whole else number
-        raise invalid(f"{name} must be a {'whole ' * self.is_whole}number from 0 to {self.most:,}.")
+        kind = "whole number" if self.is_whole else "number"
+        raise invalid(f"{name} must be a {kind} from 0 to {self.most:,}.")
 
 
 @dataclass(frozen=True)
 class Day(ArgumentType):
     def shape(self) -> dict[str, Any]:
         return {"type": "string"}
+
+    def is_unset(self, value: object, default: object) -> bool:
+        return is_nothing(value) or _NO_DAY.fullmatch(trimmed(str(value))) is not None
 
     def parse(self, name: str, value: object) -> date:
         if match := _DAY.fullmatch(trimmed(str(value))):
@@ -130,7 +172,9 @@ class Day(ArgumentType):
 
 def is_nothing(value: object) -> bool:
     """Whether this stands for an optional value that was left out."""
-    return value is None or value == [] or (isinstance(value, str) and trimmed(value) in _NOTHING)
+    if isinstance(value, list):
+        return all(item is None or item == "" for item in value)
+    return value is None or value == {} or (isinstance(value, str) and trimmed(value) in _NOTHING)
 
 
 def unwrapped(value: object, kind: type) -> object:

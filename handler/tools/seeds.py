@@ -38,22 +38,21 @@ class SeedKind(ArgumentType):
         sent = unwrapped(value, dict)
         if not isinstance(sent, dict):
             raise invalid(f"{name} must be an object with tension, angelMust and devilMust, or left out.")
-        fields = {plain(key): item for key, item in sent.items() if not is_nothing(item)}
+        fields = {plain(key): item for key, item in sent.items() if not is_nothing(item) and item != "[]"}
         if not fields:
             return None
         source = _form_of(fields)
-        if missing := _missing(source, fields):
-            raise invalid(f"{name} lacks {', '.join(missing)}: fill in the rest, or leave {name} out.")
+        # A part that was left out stays empty, and the topic's template fills it in.
         tension, angel, devil = (
-            " ".join(_LINE.parse(f"{name}.{field}", fields[plain(field)]) for field in part) for part in _FORMS[source]
+            " ".join(_LINE.parse(f"{name}.{field}", fields[plain(field)]) for field in part if plain(field) in fields)
+            for part in _FORMS[source]
         )
+        details = _LIST.parse(f"{name}.userDetails", fields.get("userdetails"))
+        forbidden = _LIST.parse(f"{name}.forbidden", fields.get("forbidden"))
+        if not any((tension, angel, devil, details, forbidden)):
+            raise invalid(f"{name} has none of tension, angelMust and devilMust. Use those names, or leave it out.")
         return Seed(
-            source=source,
-            tension=tension,
-            angel_must=angel,
-            devil_must=devil,
-            details=_LIST.parse(f"{name}.userDetails", fields.get("userdetails")),
-            forbidden=_LIST.parse(f"{name}.forbidden", fields.get("forbidden")),
+            source=source, tension=tension, angel_must=angel, devil_must=devil, details=details, forbidden=forbidden
         )
 
 

@@ -20,14 +20,6 @@ async def test_after_turn_alone_decides_even_when_the_line_is_the_same(assistant
     assert (await assistant.next(debate, afterTurn=2, lastUtterance="No."))["turn"]["index"] == 3
 
 
-async def test_after_turn_zero_gives_the_first_turn_again_with_its_callback(assistant):
-    await assistant.settle()
-    debate = await assistant.start()
-    again = await assistant.next(debate, afterTurn=0, lastUtterance="Too soon")
-    assert (again["turn"], again["performance_instructions"]) == (debate["turn"], debate["performance_instructions"])
-    assert await lines(assistant, debate) == [None]
-
-
 async def test_a_turn_not_yet_reached_is_refused(assistant):
     debate = await assistant.start()
     refusal = await assistant.refusal("continue_conflict_turn", conflictId=debate["conflictId"], afterTurn=2)

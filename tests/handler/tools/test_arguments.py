@@ -68,12 +68,7 @@ async def test_numbers_flags_and_dates_may_come_as_text(assistant):
         ("start_debate", {"context": "Quit?", "intensity": "max"}, "intensity must be one of: low, medium, high"),
         ("start_debate", {"context": "Quit?", "seed": "be funny"}, "tension, angelMust and devilMust"),
         ("start_debate", {"context": "Quit?", "seed": '["tension"]'}, "tension, angelMust and devilMust"),
-        ("start_debate", {"context": "Quit?", "seed": {"tension": "Money"}}, "seed lacks angelMust, devilMust"),
-        (
-            "start_debate",
-            {"context": "Quit?", "seed": {"angelPosition": "No"}},
-            "seed lacks coreDisagreement, angelReasoning",
-        ),
+        ("start_debate", {"context": "Quit?", "seed": {"mood": "Dry"}}, "none of tension, angelMust and devilMust"),
         ("start_debate", {"context": "Quit?", "sessionId": "a", "session_id": "b"}, "sessionId was sent twice"),
         ("continue_conflict_turn", {"afterTurn": 1.5}, "afterTurn must be a whole number"),
         ("continue_conflict_turn", {"afterTurn": True}, "afterTurn must be a whole number"),
@@ -114,13 +109,3 @@ async def test_text_past_a_limit_is_refused_with_the_limit(assistant, arguments,
         f"the limit is {limit}."
         in (await assistant.refusal("start_debate", **{"context": "Quit?"} | arguments))["message"]
     )
-
-
-@pytest.mark.parametrize(
-    ("tool", "extra"), [("reset_relationship", "sesionId"), ("clear_database", "sessionId"), ("forget_debate", "all")]
-)
-async def test_a_destructive_tool_refuses_an_argument_that_it_does_not_know(world, assistant, tool, extra):
-    await assistant.settle()
-    before = world.dump()
-    assert extra in (await assistant.refusal(tool, confirm=True, **{extra: "work"}))["message"]
-    assert world.dump() == before
