@@ -102,6 +102,7 @@ NAMES = {
     "handler.doctor.http_client": {"Line": "HttpClient"},
     "handler.settings": {"is_behind": "core.access.tokens.matches_hash"},
     "handler.tools.argument_types": {"Kind": "ArgumentType"},
+    "handler.web.journal.area": {"E": "handler.web.pages.forms.E", "option": "handler.web.pages.forms.option"},
     "handler.web.oauth.json_routes": {
         "endpoint": "json_route",
         "invalid": "core.access.client_metadata.invalid",

@@ -11,11 +11,12 @@ from core.arena import repository
 from core.arena.creating import Plan, open_room
 from core.arena.room import DEFAULT_ROUNDS, Status
 from core.refusal import Refusal
-from handler.tools.argument_types import Number, OneOf, invalid
+from handler.tools.argument_types import Number, invalid
 from handler.web.address import base_url
-from handler.web.arena.area import AREA, Fields, read_fields
+from handler.web.arena.area import AREA, read_fields
 from handler.web.errors import status_of
 from handler.web.pages.failures import explain
+from handler.web.pages.forms import Fields, option
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
 
@@ -71,7 +72,7 @@ def _rounds(fields: Fields) -> int:
 
 async def _listing(request: Request) -> dict[str, Any]:
     services, query = services_of(request), request.query_params
-    status = Status(OneOf(Status).parse("status", query["status"])) if query.get("status") else None
+    status = option(query, "status", Status)
     found, cursor = await services.run(repository.list_rooms, status, query.get("cursor"))
     return {
         "rooms": found,

@@ -12,9 +12,9 @@ from core.journal.overview import entry_of
 from core.journal.sessions import find_session
 from core.refusal import Refusal
 from handler.web.errors import status_of
-from handler.web.journal.area import AREA, debate_path, option, render, session_path, text
+from handler.web.journal.area import AREA, debate_path, render, session_path
 from handler.web.pages.failures import explain
-from handler.web.pages.forms import read_form
+from handler.web.pages.forms import option, read_form, text
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
 

@@ -8,8 +8,9 @@ from core.debate.session import Session
 from core.journal.csv_and_markdown import csv_header, csv_row, markdown_header, markdown_section
 from core.journal.paging import Stretch
 from core.unit_of_work import Work
-from handler.web.journal.area import session_of, session_path, text
+from handler.web.journal.area import session_of, session_path
 from handler.web.pages.downloads import download
+from handler.web.pages.forms import text
 from handler.web.pages.rendering import services_of
 from handler.web.signin.access import moderator_only
 

@@ -12,8 +12,9 @@ from core.debate.keys import tag_of
 from core.journal.overview import Overview, overview_of
 from core.journal.searching import Search, Status, find_debates
 from core.journal.sessions import Covers, find_session, list_sessions
-from handler.web.journal.area import option, render, session_of, session_path, text
+from handler.web.journal.area import render, session_of, session_path
 from handler.web.journal.charts import score_chart, track_chart
+from handler.web.pages.forms import option, text
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
 
