@@ -27,6 +27,12 @@ Parameters:
     Default: all
     AllowedPattern: "all|(debate|journal|arena)(,(debate|journal|arena))*"
     ConstraintDescription: must be all, or any of debate, journal and arena with commas between
+  Timezone:
+    Description: The time zone in which a day to look back begins, such as Pacific/Auckland. Empty means UTC.
+    Type: String
+    Default: ""
+    AllowedPattern: "(UTC|[A-Z][A-Za-z]+(/[A-Za-z0-9_+-]+){1,2})?"
+    ConstraintDescription: must be empty, UTC, or the name of a time zone such as Pacific/Auckland
   OpenStaleDays:
     Description: Days after which an idle open debate is deleted.
     Type: String
@@ -108,6 +114,7 @@ Globals:
     Environment:
       Variables:
         BRAIN_FIGHT_TABLE: !Ref Table
+        BRAIN_FIGHT_TIMEZONE: !Ref Timezone
         BRAIN_FIGHT_OPEN_STALE_DAYS: !Ref OpenStaleDays
         BRAIN_FIGHT_RETENTION_DAYS: !Ref RetentionDays
         BRAIN_FIGHT_HISTORY_KEEP: !Ref HistoryKeep

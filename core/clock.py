@@ -1,9 +1,10 @@
 """Time is whole milliseconds since the epoch, everywhere."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 Clock = Callable[[], int]
+Zone = tzinfo | None  # None is the machine's own, as in the datetime module
 
 SECOND = 1_000
 MINUTE = 60 * SECOND
@@ -17,8 +18,8 @@ def moment(time: int) -> datetime:
     return _EPOCH + timedelta(milliseconds=time)
 
 
-def day_of(time: int) -> date:
-    return moment(time).date()
+def day_of(time: int, zone: Zone = UTC) -> date:
+    return datetime.fromtimestamp(time // SECOND, zone).date()
 
 
 def start_of(day: date) -> int:

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC
 from random import Random
 from typing import Concatenate, ParamSpec, TypeVar
 
-from core.clock import SECOND, Clock
+from core.clock import SECOND, Clock, Zone
 from core.refusal import Refusal
 from core.retention_policy import Policy
 from core.store import Conflict, Scrub, Store
@@ -28,9 +29,10 @@ class Engine:
     random: Random = field(default_factory=Random)
     sleep: Callable[[float], None] = time.sleep
     scrubbing: Scrub = Scrub.NOW
+    zone: Zone = UTC  # where the person's days begin and end
 
     def work(self) -> Work:
-        return Work(self.store, self.clock(), self.random, self.policy)
+        return Work(self.store, self.clock(), self.random, self.policy, self.zone)
 
     def run(self, use_case: Callable[Concatenate[Work, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Load, decide and commit, starting over whenever another writer got there first."""

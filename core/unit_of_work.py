@@ -3,11 +3,13 @@
 import secrets
 from abc import abstractmethod
 from collections.abc import Iterator
+from datetime import UTC, date
 from random import Random
 from typing import TypeVar
 
 from pydantic import ValidationError
 
+from core.clock import Zone, day_of
 from core.model import Model
 from core.refusal import Refusal
 from core.retention_policy import Policy
@@ -35,14 +37,19 @@ class Work:
     A put of something that was never read expects there to be no such record. Reads do not see pending writes.
     """
 
-    def __init__(self, store: Store, now: int, random: Random, policy: Policy) -> None:
+    def __init__(self, store: Store, now: int, random: Random, policy: Policy, zone: Zone = UTC) -> None:
         self.now = now
         self.random = random
         self.policy = policy
+        self.zone = zone
         self.erasures = 0
         self._store = store
         self._versions: dict[Key, str] = {}
         self._pending: dict[Key, Stored | None] = {}
+
+    @property
+    def today(self) -> date:
+        return day_of(self.now, self.zone)
 
     def record(self, key: Key) -> Record | None:
         record = self._store.get(key)

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from core.access.tokens import sha256
-from core.clock import DAY, MINUTE
+from core.clock import DAY, MINUTE, Zone
 from core.refusal import Refusal
 from core.retention_policy import Policy
 
@@ -30,6 +31,17 @@ def _at_home(path: Path) -> Path:
         return path.expanduser()
     except RuntimeError as error:
         raise ValueError from error
+
+
+def _zone_name(name: str) -> str:
+    """The name as the zone database spells it. Listing the database is slow, so that comes second."""
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        for known in available_timezones():
+            if known.lower() == name.lower().replace(" ", "_"):
+                return known
+    raise ValueError
 
 
 def _words(value: str) -> list[str]:
@@ -81,6 +93,9 @@ class Settings(BaseModel, frozen=True):
     tools: Annotated[frozenset[Group], BeforeValidator(_groups)] = Field(
         frozenset(Group), min_length=1, description="all, or any of debate, journal and arena with commas between"
     )
+    timezone: Annotated[str | None, AfterValidator(_zone_name)] = Field(
+        None, description="the name of a time zone, such as Pacific/Auckland or UTC"
+    )
 
     open_stale_days: Age = 7
     retention_days: Age = 14
@@ -105,6 +120,10 @@ class Settings(BaseModel, frozen=True):
     def vacuum_after(self) -> int | None:
         """How many deletions make SQLite give space back."""
         return {"auto": self.vacuum_min_deleted, "on": 1}.get(self.vacuum)
+
+    @property
+    def zone(self) -> Zone:
+        return ZoneInfo(self.timezone) if self.timezone else None
 
     @property
     def policy(self) -> Policy:

@@ -51,7 +51,7 @@ def create_table(name: str) -> bool:
 
 
 def _engine(store: Store, settings: Settings) -> Engine:
-    return Engine(store, clock=lambda: time.time_ns() // 1_000_000, policy=settings.policy)
+    return Engine(store, clock=lambda: time.time_ns() // 1_000_000, policy=settings.policy, zone=settings.zone)
 
 
 def _convert(engine: Engine, copy: Path) -> str:

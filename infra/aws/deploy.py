@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from zoneinfo import available_timezones
 
 from core.refusal import Refusal
 from infra.aws.stack import Stack
@@ -35,6 +36,9 @@ def _parse(assignments: Sequence[str], known: Sequence[str]) -> dict[str, str]:
         name, equals, value = assignment.partition("=")
         if not equals or name not in known:
             raise Refusal("bad_parameter", f"{assignment!r} must be NAME=VALUE, with one of: {', '.join(known)}.")
+        # A template's pattern cannot tell a real zone from a misspelt one, which would stop both functions.
+        if name == "Timezone" and value and value not in available_timezones():
+            raise Refusal("bad_parameter", f"{value!r} is not a time zone. Give a name such as Pacific/Auckland.")
         parameters[name] = value
     return parameters
 

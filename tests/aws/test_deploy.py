@@ -218,3 +218,9 @@ def test_declining_to_destroy_is_not_reported_as_done(run, name, sam_does):
 def test_make_passes_its_variables_to_the_script(sam, name):
     assert "'Nonsense=1' must be NAME=VALUE" in make("deploy", "PARAMS=Tools=all Nonsense=1", "ROTATE=key").stderr
     assert f"There is no stack {name}" in make("destroy", f"STACK={name}").stderr
+
+
+def test_a_misspelt_time_zone_is_refused_before_anything_is_deployed(run, sam_does):
+    sam_does("true")
+    assert "Pacific/Auckland" in refusal(run, "deploy", "Timezone=Pacific/Aukland")
+    assert not Path("calls").exists()

@@ -16,6 +16,7 @@ HASHES = {"HttpTokenSha256": "a" * 64, "ModeratorKeySha256": "b" * 64}
 RETENTION = ["OpenStaleDays", "RetentionDays", "HistoryKeep", "OutcomeKeep", "ArenaRetentionDays", "ArenaIdleMinutes"]
 TYPED = ["never", "0", "3", "2.5", "999999", "999999999", "-1", "1e9", "soon", "all", "debate,arena", "debates", ""]
 TYPED += ["https://debates.example.com", "https://example.com/path", "example.com", "C" * 64, "c" * 63]
+TYPED += ["UTC", "Pacific/Auckland", "America/Argentina/Buenos_Aires", "Auckland"]
 
 
 def references(function):

@@ -69,3 +69,14 @@ def test_an_empty_token_flag_does_not_start_an_open_server():
 def test_the_two_secrets_must_differ():
     with pytest.raises(Refusal, match="must differ"):
         read_settings(variables(http_token="same", moderator_key_sha256=sha256("same")))
+
+
+@pytest.mark.parametrize("typed", ["America/New_York", "america/new york"])
+def test_a_time_zone_is_read_however_it_is_capitalised(typed):
+    assert read_settings({"BRAIN_FIGHT_TIMEZONE": typed}).zone.key == "America/New_York"
+
+
+@pytest.mark.parametrize("typed", ["Auckland", "Pacific", "+13:00", "../zone", "zone.tab", "x" * 300])
+def test_an_unknown_time_zone_is_refused_with_an_example(typed):
+    with pytest.raises(Refusal, match=r"BRAIN_FIGHT_TIMEZONE must be .* Pacific/Auckland"):
+        read_settings({"BRAIN_FIGHT_TIMEZONE": typed})

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +27,9 @@ def isolate():
     # make hands its own variables down, which would reach any make that a test runs.
     for name in [name for name in os.environ if name.startswith(("AWS_", "BRAIN_FIGHT_", "MAKE")) or name == "ARGS"]:
         del os.environ[name]
-    os.environ.update(OFFLINE_AWS)
+    os.environ.update(OFFLINE_AWS, TZ="UTC")
+    if hasattr(time, "tzset"):
+        time.tzset()
 
 
 def variables(**settings):
