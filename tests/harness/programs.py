@@ -22,5 +22,7 @@ def node_project(folder, *, version=20):
     with lock.open() as held:
         fcntl.flock(held, fcntl.LOCK_EX)
         if not installed.exists() or installed.stat().st_mtime < lock.stat().st_mtime:
-            subprocess.run([npm, "ci", "--silent", "--no-audit", "--no-fund"], cwd=folder, check=True)
+            # Some install scripts download binaries that no lock file covers.
+            install = [npm, "ci", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"]
+            subprocess.run(install, cwd=folder, check=True)
     return node
