@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-PYTEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+# COVERAGE=1 also measures branch coverage, in subprocesses too.
+PYTEST = $(BIN)/$(if $(COVERAGE),coverage run -m )pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: install browser run test check format demo bench docs lock
+.PHONY: install browser run test test-programs coverage check format demo bench docs lock
 
 install: $(INSTALLED)
 
@@ -22,17 +23,18 @@ run: install
 browser: install
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium || true
 
-# COVERAGE=1 also measures branch coverage, in subprocesses too, and holds it to its floors.
 test: install browser
-ifdef COVERAGE
-	$(BIN)/coverage erase
-	$(BIN)/coverage run -m $(PYTEST)
+	$(PYTEST) -m 'not programs' $(ARGS)
+
+# SAM, the Lambda emulator, installs, the conformance suite and real clients.
+test-programs: install browser
+	$(PYTEST) -m programs $(ARGS)
+
+# The floors hold over every run with COVERAGE=1 since the last `make coverage`.
+coverage: install
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage report --fail-under=95
 	$(BIN)/coverage report --fail-under=100 --include='core/*' --format=total
-else
-	$(BIN)/$(PYTEST)
-endif
 
 check: install
 	$(BIN)/ruff check .
