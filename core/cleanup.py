@@ -20,6 +20,10 @@ class Progress(NamedTuple):
 Chore = Callable[[Work, Key, int], Progress]
 
 
+def batch_of(chore: Chore, key: Key) -> Callable[[Work], Progress]:
+    return lambda work: chore(work, key, BATCH)
+
+
 class CleanupRun:
     """Runs chores until a deadline, and scrubs the store once at the end."""
 
@@ -39,16 +43,16 @@ class CleanupRun:
     def is_over(self) -> bool:
         return self._deadline is not None and self._engine.clock() >= self._deadline
 
-    def step(self, chore: Callable[[Work], Progress]) -> bool:
-        """Do one batch, and say whether more is left."""
-        progress, erasures = self._engine.attempt(chore)
+    def step(self, chore: Callable[[Work], Progress], space: Engine | None = None) -> bool:
+        """Do one batch, in another space if one is given, and say whether more is left."""
+        progress, erasures = (space or self._engine).attempt(chore)
         self.removed += progress.removed
         self.erasures += erasures
         return progress.has_more
 
-    def finish(self, chore: Chore, key: Key) -> bool:
+    def finish(self, chore: Chore, key: Key, space: Engine | None = None) -> bool:
         """Do batches until none is left, and say whether that happened in time."""
         while not self.is_over:
-            if not self.step(lambda work: chore(work, key, BATCH)):
+            if not self.step(batch_of(chore, key), space):
                 return True
         return False

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
 
+from core.access import people, spaces
+from core.access.removal import drop_orphan, purge_person
 from core.arena import keys as arena_keys
 from core.arena.cleanup import purge_room, tidy_room
-from core.cleanup import BATCH, Chore, CleanupRun, Progress
+from core.cleanup import Chore, CleanupRun, Progress, batch_of
 from core.clock import SECOND
 from core.debate import keys as debate_keys
 from core.debate.cleanup import tidy_debate, tidy_stage, trim_history, trim_outcomes
@@ -16,7 +17,17 @@ from core.unit_of_work import Work
 
 SHARE = 3
 EVERYTHING = 10**9  # a batch size for dry runs, which commit nothing
-KINDS = ("stale_debates", "transcripts", "outcomes", "debates", "wiped_debates", "rooms", "room_records", "credentials")
+KINDS = (
+    "stale_debates",
+    "transcripts",
+    "outcomes",
+    "debates",
+    "wiped_debates",
+    "rooms",
+    "room_records",
+    "credentials",
+    "space_records",
+)
 
 _CHORES: dict[str, Chore] = {
     debate_keys.DEBATE: tidy_debate,
@@ -25,6 +36,7 @@ _CHORES: dict[str, Chore] = {
     debate_keys.LEDGER: trim_outcomes,
     arena_keys.HEAD: tidy_room,
     arena_keys.TOMBSTONE: purge_room,
+    people.PERSON: purge_person,
 }
 
 
@@ -35,28 +47,43 @@ class Sweep:
 
 
 def do_a_share(engine: Engine, near: str) -> None:
-    """At most SHARE batches of whatever one look at the due index turns up."""
-    now = engine.clock()
-    with CleanupRun(engine, now + SECOND) as cleanup:
-        for key in engine.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
+    """At most SHARE batches of whatever one look at the due index turns up, in anyone's space."""
+    now, whole, caller = engine.clock(), spaces.leave(engine), spaces.person_of(engine)
+    near = spaces.partition_of(caller) if caller else near
+    with CleanupRun(whole, now + SECOND) as cleanup:
+        for due in whole.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
             if not cleanup.is_over:
-                cleanup.step(partial(_tidy, key=key, batch=BATCH))
+                space, chore, key = _task(whole, due)
+                cleanup.step(batch_of(chore, key), space)
 
 
 def sweep(engine: Engine, *, deadline: int | None = None, dry_run: bool = False) -> Sweep:
     """Everything that is due. What a deadline leaves undone is still due, so the next sweep carries on."""
+    engine = spaces.leave(engine)
     cleanup = CleanupRun(engine, deadline)
     cutoffs = engine.policy.cutoffs(engine.clock())
     is_finished = True
-    for key in (key for queue, until in cutoffs.items() for key in engine.store.due(queue, until)):
+    for due in (key for queue, until in cutoffs.items() for key in engine.store.due(queue, until)):
+        space, chore, key = _task(engine, due)
         if dry_run:
-            cleanup.removed += _tidy(engine.work(), key, EVERYTHING).removed
-        elif not cleanup.finish(_tidy, key):
+            cleanup.removed += chore(space.work(), key, EVERYTHING).removed
+        elif not cleanup.finish(chore, key, space):
             is_finished = False
             break
     if not dry_run:
         engine.store.scrub(cleanup.erasures, Scrub.THOROUGH)
     return Sweep({kind: cleanup.removed[kind] for kind in KINDS}, is_finished)
+
+
+def _task(whole: Engine, due: Key) -> tuple[Engine, Chore, Key]:
+    """Records work out their own keys, so a chore must run in its record's space, or it would change another's."""
+    person_id, key = spaces.locate(due)
+    if person_id is None:
+        return whole, _tidy, key
+    member = people.find(whole.work(), person_id)
+    if member is None or member.person.removed_at is not None:
+        return whole, drop_orphan, due
+    return spaces.enter(whole, member), _tidy, key
 
 
 def _tidy(work: Work, key: Key, batch: int) -> Progress:

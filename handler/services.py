@@ -1,13 +1,15 @@
 """What every way in works with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import anyio.to_thread
 
+from core.access import spaces
+from core.access.people import Member, Person
 from core.engine import Engine
 from core.unit_of_work import Work
 from handler.settings import Settings
@@ -23,6 +25,19 @@ class Services:
     poll_seconds: float = 0.1  # how often a waiting agent looks at its room
     is_remote: bool = False  # whether the store is across a network
     old_copies: Callable[[], list[Path]] = list  # copies of the older server's database that were set aside
+    person: Person | None = None  # whose space the engine is in; None for the owner's
+
+    def for_member(self, member: Member | None) -> "Services":
+        """These services in a person's space, for one request. None stands for the owner."""
+        if member is None:
+            return self.shared
+        engine = spaces.enter(self.engine, member, self.settings.space_bytes)
+        return replace(self, engine=engine, person=member.person, old_copies=list)
+
+    @property
+    def shared(self) -> "Services":
+        """Outside any person's space: where sign-ins, OAuth's records and the people themselves are kept."""
+        return replace(self, engine=spaces.leave(self.engine), person=None) if self.person else self
 
     async def run(self, use_case: Callable[Concatenate[Work, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a use case in a thread, since the stores block."""

@@ -107,6 +107,7 @@ class Settings(BaseModel, frozen=True):
         "auto", description="auto, on or off"
     )
     vacuum_min_deleted: Count = 25
+    space_mb: float = Field(100, gt=0, le=1e6, description="a number of megabytes above 0, and at most 1000000")
 
     @property
     def token_hash(self) -> str | None:
@@ -115,6 +116,10 @@ class Settings(BaseModel, frozen=True):
     @property
     def moderator_hash(self) -> str | None:
         return sha256(self.moderator_key) if self.moderator_key else self.moderator_key_sha256
+
+    @property
+    def space_bytes(self) -> int:
+        return round(self.space_mb * 1_000_000)
 
     @property
     def vacuum_after(self) -> int | None:
