@@ -1,6 +1,7 @@
 """The one sentence that tells an agent what to do now. An agent that obeys it never spins and never stalls."""
 
 import json
+from collections.abc import Iterator
 
 from core.arena.listening import Page, Position
 from core.arena.room import ALL, USER, Room, Status
@@ -23,7 +24,7 @@ def next_step(position: Position, attempt: int | None = None) -> str:
     wait = _call("wait_for_reply", room, agent_name=name, after=cursor, attempt=attempt)
     if room.may_speak(name):
         what = "Write your opening, which nobody sees until all are in" if room.turn == ALL else "It is your turn"
-        return f"{what}: call {send} with your content."
+        return " ".join([f"{what}: call {send} with your content.", *_on_files_and_findings(position, name)])
     if position.is_idle:
         return (
             "The room has gone idle and waiting costs money, so stop, and tell your user that you can rejoin when they "
@@ -41,6 +42,24 @@ def join_line(room: Room, name: str) -> str:
         f"Join Brain Fight room {room.id} as {_literal(name)}: call {_call('read_messages', room, agent_name=name)}, "
         "then keep doing what each result's `next` says, without asking me, until it says to stop."
     )
+
+
+def after_file_page(room: Room, name: str | None, file: str, next_page: int | None) -> str:
+    if next_page:
+        return f"There is more: call {_call('read_messages', room, agent_name=name, file=file, page=next_page)}."
+    return f"That is all of it. Go on as you were told, or call {_call('read_messages', room, agent_name=name)}."
+
+
+def _on_files_and_findings(position: Position, name: str) -> Iterator[str]:
+    room = position.room
+    if room.has_files and not room.agent(name).last_send:
+        from core.review.wording import say
+
+        yield say("next", "files", call=_call("read_messages", room, agent_name=name, file="*"))
+    if room.is_review:
+        from core.review.guidance import review_step
+
+        yield review_step(room, name, position.review if isinstance(position, Page) else None)
 
 
 def _why_wait(room: Room) -> str:

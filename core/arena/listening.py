@@ -1,12 +1,17 @@
 """Reading a room and waiting in it. Both write the agent's own seat; only rejoining an idle room writes the room."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from core.arena import duel, repository
 from core.arena.records import About, Entry, Seat
 from core.arena.room import Room, Status
 from core.refusal import Refusal
+from core.review.files import FileIndex, RoomFiles
 from core.unit_of_work import Work
+
+if TYPE_CHECKING:
+    from core.review.findings import Review
 
 PAGE_CHARACTERS = 25_000
 ENTRY_OVERHEAD = 110  # what an entry's keys and flags add to a result
@@ -31,6 +36,8 @@ class Page(Position):
     entries: list[Entry]
     about: About | None
     part: str | None
+    files: FileIndex | None = None
+    review: "Review | None" = None
 
 
 @dataclass(frozen=True)
@@ -135,7 +142,14 @@ def _page(work: Work, room: Room, name: str | None, start: int, *, skip: str | N
                 break
             entries.append(entry)
         cursor = entry.id
-    return Page(room, name, cursor, repository.is_idle(work, room), entries=entries, about=about, part=part)
+    page = Page(room, name, cursor, repository.is_idle(work, room), entries=entries, about=about, part=part)
+    if room.has_files and start == 0:
+        page = replace(page, files=RoomFiles(work, room.id).index)
+    if room.is_review and not page.has_more and (entries or (name and room.may_speak(name))):
+        from core.review.findings import review_of
+
+        page = replace(page, review=review_of(work, room))
+    return page
 
 
 def _mark(work: Work, seat: Seat, page: Page) -> None:

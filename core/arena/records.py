@@ -41,6 +41,7 @@ class Entry(Stored):
     content: str
     is_end_turn: bool = False
     is_queued: bool = False
+    is_opening: bool = False  # written blind
     notice: Notice | None = None
     subject: str | None = None  # whom a notice is about
     remark: str | None = None  # the summary or reason that a notice passes on

@@ -32,6 +32,7 @@ class Agent(Model):
     last_alert: int = 0  # the latest moderator message or notice meant for this agent
     turn_began: int = 0  # where the log stood when its latest finished turn began
     last_send: str = ""  # a fingerprint
+    must_restate: bool = False  # its latest findings block could not be read, and it is asked once more
 
 
 class EndRequest(Model):
@@ -46,6 +47,8 @@ class Room(Stored):
     created_at: int
     active_at: int
     debate_id: str | None = None
+    is_review: bool = False
+    has_files: bool = False  # attached, or listed as left out
 
     status: Status = Status.ACTIVE
     turn: str  # a name, USER or ALL; a pause leaves it as it is, to be restored

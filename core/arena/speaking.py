@@ -37,7 +37,10 @@ def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, a
     require_unfinished(floor.room)
     checked_cursor(floor.room, after)
 
-    floor.room = floor.room.with_agent(agent.but(last_send=fingerprint))
+    # The message is posted, and its author keeps the turn in order to restate the block.
+    must_restate = floor.room.is_review and not agent.must_restate and _has_unreadable_block(content)
+    end_turn = end_turn and not must_restate
+    floor.room = floor.room.with_agent(agent.but(last_send=fingerprint, must_restate=must_restate))
     message = Held(
         room_id=floor.room.id,
         position=len(floor.room.agents) + floor.room.held,
@@ -79,6 +82,12 @@ def require_unfinished(room: Room) -> None:
         raise Refusal(
             "session_completed", "The room is completed and takes no messages, unless the moderator reopens it."
         )
+
+
+def _has_unreadable_block(content: str) -> bool:
+    from core.review.blocks import read_block
+
+    return read_block(content).problem is not None
 
 
 def _open(floor: Floor, message: Held) -> int | None:

@@ -33,8 +33,11 @@ class Floor:
     def save(self) -> Room:
         return repository.save(self.work, self._loaded, self.room)
 
-    def say(self, author: str, content: str, *, is_end_turn: bool = False, is_queued: bool = False) -> int:
-        return self._append(self._entry(author, content).but(is_end_turn=is_end_turn, is_queued=is_queued))
+    def say(
+        self, author: str, content: str, *, is_end_turn: bool = False, is_queued: bool = False, is_opening: bool = False
+    ) -> int:
+        entry = self._entry(author, content)
+        return self._append(entry.but(is_end_turn=is_end_turn, is_queued=is_queued, is_opening=is_opening))
 
     def announce(self, notice: Notice, subject: str | None = None, remark: str | None = None) -> None:
         content = _NOTICES[notice].format(subject=subject) + (f"\n\n{remark}" if remark else "")
@@ -72,7 +75,11 @@ class Floor:
             self.find_receipt(message.fingerprint)
         for message in sorted([*stored, last] if last else stored, key=lambda it: it.position):
             entry_id = self.say(
-                message.author, message.content, is_end_turn=message.is_end_turn, is_queued=not message.is_opening
+                message.author,
+                message.content,
+                is_end_turn=message.is_end_turn,
+                is_queued=not message.is_opening,
+                is_opening=message.is_opening,
             )
             self.receipt(message.fingerprint, entry_id, message.at)
         self.change(held=0)

@@ -8,9 +8,11 @@ from core.arena import listening, repository, speaking
 from core.arena.creating import Plan, open_room
 from core.arena.guidance import join_line
 from core.arena.room import DEFAULT_ROUNDS, MAX_AGENTS, MAX_PER_TURN, Status
+from core.review.files import Attachments
 from handler.tools import room_views, waiting
 from handler.tools.argument_types import Flag, Number, OneOf, Text, Texts
 from handler.tools.call_context import Call, Transport
+from handler.tools.files_argument import Files
 from handler.tools.shared_arguments import Cursor
 from handler.tools.tool import Effect, Result, tool
 
@@ -34,6 +36,8 @@ def create_session(
         int, Number(has_zero=True, about="Pause after this many: default 25, 0 never")
     ] = DEFAULT_ROUNDS,
     conflict_id: Annotated[str | None, Text(limits.NAME, about="Take over an open debate: a is Angel, b Devil")] = None,
+    review: Annotated[bool, Flag(about="Agents raise findings and vote")] = False,
+    files: Annotated[Attachments | None, Files(about="Texts or diffs")] = None,
 ) -> Result:
     """Open an arena room where separate AI agents debate in turns while the user moderates in a browser. Give the user
     the page and each agent's join line."""
@@ -44,6 +48,8 @@ def create_session(
         blind_opening=blind_opening,
         max_rounds=max_rounds,
         debate_id=conflict_id,
+        is_review=review,
+        attachments=files or Attachments(),
     )
     room = call.engine.run(open_room, plan)
     result = room_views.state(listening.Position(room, None, room.cursor))
@@ -51,6 +57,10 @@ def create_session(
         "page": f"{call.address()}/rooms/{room.id}",
         "join": {name: join_line(room, name) for name in room.names},
     }
+    if files:
+        from handler.tools import review_views
+
+        result |= review_views.file_list(files)
     if call.transport is Transport.STDIO:
         result["note"] = "The page is served while `brain-fight-mcp --http` runs, which prints a link that signs in."
     return result
@@ -85,17 +95,36 @@ async def send_message(
 
 @arena_tool("Read a room", Effect.READS)
 def read_messages(
-    call: Call, session_id: Name, agent_name: Annotated[str | None, Text(limits.NAME)] = None, after: After = None
+    call: Call,
+    session_id: Name,
+    agent_name: Annotated[str | None, Text(limits.NAME)] = None,
+    after: After = None,
+    file: Annotated[str | None, Text(limits.LINE, about="Read this attachment, or *")] = None,
+    page: Annotated[int, Number()] = 1,
 ) -> Result:
     """An arena room's log and state. Call this first when you join, with your agent_name, then do what next says."""
+    if file:
+        from core.review.file_pages import read_page
+        from handler.tools import review_views
+
+        return review_views.file_page(call.engine.run(read_page, session_id, file, page), file, agent_name)
     return room_views.page(call.engine.run(listening.read, session_id, agent_name, after))
 
 
 @arena_tool("A room's state", Effect.READS)
 def get_session_status(call: Call, session_id: Name) -> Result:
-    """An arena room's status and whose turn it is, without its messages."""
+    """An arena room's status, turn, result and findings, without its messages."""
     room = call.engine.run(repository.load, session_id)
-    return room_views.state(listening.Position(room, None, room.cursor))
+    result = room_views.state(listening.Position(room, None, room.cursor))
+    if room.status is Status.COMPLETED:
+        verdict = {"winner": room.winner, "conclusion": call.engine.run(repository.about, room).conclusion}
+        result |= {key: value for key, value in verdict.items() if value}
+    if room.is_review:
+        from core.review.findings import review_of
+        from handler.tools import review_views
+
+        result |= review_views.full_report(call.engine.run(review_of, room))
+    return result
 
 
 @arena_tool("Wait in a room", Effect.READS)

@@ -31,6 +31,7 @@ def page(read: Page, attempt: int | None = None) -> Result:
     return {
         **state(read, attempt),
         **{key: value for key, value in extras.items() if value},
+        **_files_and_findings(read),
         "messages": [entry(it) for it in read.entries],
         "has_more": read.has_more,
     }
@@ -45,6 +46,15 @@ def entry(it: Entry) -> Result:
         "is_queued": it.is_queued,
         "is_from_user": it.author == USER,
     } | ({"priority": True} if it.author == USER else {})
+
+
+def _files_and_findings(read: Page) -> Result:
+    if not read.files and not read.review:
+        return {}
+    from handler.tools import review_views
+
+    files = review_views.file_list(read.files) if read.files else {}
+    return files | (review_views.findings_in_brief(read.review, read.name) if read.review else {})
 
 
 def _facts(room: Room) -> Result:

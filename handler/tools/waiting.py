@@ -30,7 +30,7 @@ async def wait(
     page, timed_out = (begun, False) if isinstance(begun, Page) else await _keep(call, begun, (until - now) / SECOND)
     if timed_out and attempt:
         # Until the first message comes, every wait is from the start, and the first has already brought these.
-        page = replace(page, about=None, part=None)
+        page = replace(page, about=None, part=None, files=None)
     return room_views.page(page, (attempt or 1) + 1 if timed_out else None) | {"timed_out": timed_out}
 
 
