@@ -11,7 +11,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from core.clock import SECOND, Clock, Zone
 from core.refusal import Refusal
 from core.retention_policy import Policy
-from core.store import Conflict, Scrub, Store
+from core.store import Conflict, Scrub, Store, busy
 from core.unit_of_work import Work
 
 P = ParamSpec("P")
@@ -29,6 +29,7 @@ class Engine:
     random: Random = field(default_factory=Random)
     sleep: Callable[[float], None] = time.sleep
     scrubbing: Scrub = Scrub.NOW
+    is_snapshot: bool = False  # whether every read sees the store as it was at one moment
     zone: Zone = UTC  # where the person's days begin and end
 
     def work(self) -> Work:
@@ -39,6 +40,10 @@ class Engine:
         result, erasures = self.attempt(lambda work: use_case(work, *args, **kwargs))
         self.scrub(erasures)
         return result
+
+    def read(self, use_case: Callable[Concatenate[Work, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `run`, but whatever the use case writes is thrown away."""
+        return self.attempt(lambda _: use_case(self.work(), *args, **kwargs))[0]
 
     def attempt(self, use_case: Callable[[Work], T]) -> tuple[T, int]:
         """As `run`, but gives the count of erasures back, so that a long job can scrub once at its end."""
@@ -54,7 +59,7 @@ class Engine:
                 self.sleep(self.random.uniform(0, min(0.002 * 2**attempt, 0.2)))
             else:
                 return result, work.erasures
-        raise Refusal("busy", "Too many calls are changing the same thing at once. Nothing was changed: try again.")
+        raise busy()
 
     def scrub(self, erasures: int) -> None:
         # The commit has happened and must be reported. The next scrub makes up for one that failed.

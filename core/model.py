@@ -11,4 +11,7 @@ class Model(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
+        if not changes.keys() <= self.__pydantic_fields__.keys():
+            unknown = ", ".join(sorted(changes.keys() - self.__pydantic_fields__.keys()))
+            raise TypeError(f"{type(self).__name__} has no field named {unknown}")
         return self.model_copy(update=changes)

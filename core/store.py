@@ -73,12 +73,13 @@ class Scrub(Enum):
 
 
 class Conflict(Exception):
-    """A record changed after it was read. Nothing was written."""
+    """A record changed while or after it was read. Nothing was written."""
 
 
 class Store(Protocol):
     """Reads are strongly consistent, except `due` and `glance`, which only suggest work.
 
+    A `page` is consistent record by record: it may show part of a commit that is under way.
     A back end that cannot serve a call raises the `storage_unavailable` refusal.
     """
 
@@ -116,6 +117,24 @@ def newer_format(found: int) -> Refusal:
         "newer_format",
         f"This data is in format {found} and this release reads up to format {FORMAT}. Upgrade brain-fight-mcp.",
     )
+
+
+def unknown_content() -> Refusal:
+    return Refusal(
+        "newer_format",
+        "This data holds something that a later release stored, so it was left as it is. Upgrade brain-fight-mcp.",
+    )
+
+
+def busy() -> Refusal:
+    return Refusal("busy", "Too many calls are changing the same thing at once. Nothing was changed: try again.")
+
+
+def stored_due(queue: str, at: int) -> Due:
+    try:
+        return Due(Queue(queue), at)
+    except ValueError:
+        raise unknown_content() from None
 
 
 def check_limits(changes: Sequence[Change]) -> None:

@@ -2,7 +2,8 @@
 
 import secrets
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from datetime import UTC, date
 from random import Random
 from typing import TypeVar
@@ -13,7 +14,23 @@ from core.clock import Zone, day_of
 from core.model import Model
 from core.refusal import Refusal
 from core.retention_policy import Policy
-from core.store import FORMAT, Change, Delete, Due, Key, Put, Record, Store, check_limits, newer_format
+from core.store import (
+    FORMAT,
+    Change,
+    Conflict,
+    Delete,
+    Due,
+    Key,
+    Put,
+    Record,
+    Store,
+    busy,
+    check_limits,
+    newer_format,
+    unknown_content,
+)
+
+REREADS = 20
 
 
 class Stored(Model):
@@ -28,6 +45,11 @@ class Stored(Model):
         return None
 
 
+class Damaged(Refusal):
+    def __init__(self, key: Key) -> None:
+        super().__init__("storage_damaged", f"The stored record {'/'.join(key)} is damaged. Restore it from a backup.")
+
+
 S = TypeVar("S", bound=Stored)
 
 
@@ -35,6 +57,10 @@ class Work:
     """Remembers the version of everything it reads, and makes each write conditional on it.
 
     A put of something that was never read expects there to be no such record. Reads do not see pending writes.
+
+    A range read can miss a record of a commit that is under way. So a range that anything is decided by is checked:
+    it is `counted` if another record says what it holds, and otherwise `confirmed`. Bare `records` is for lists that
+    are only shown.
     """
 
     def __init__(self, store: Store, now: int, random: Random, policy: Policy, zone: Zone = UTC) -> None:
@@ -54,6 +80,7 @@ class Work:
     def record(self, key: Key) -> Record | None:
         record = self._store.get(key)
         if record:
+            check_format(record)
             self._versions.setdefault(key, record.version)
         return record
 
@@ -72,6 +99,46 @@ class Work:
                 return
             after = page[-1].key.sort
 
+    def counted(
+        self,
+        partition: str,
+        prefix: str,
+        count: int,
+        *,
+        nth: Callable[[int], str] | None = None,
+        after: str | None = None,
+        descending: bool = False,
+    ) -> Iterator[Record]:
+        """The first `count` records of a range. Too few, or a gap, is a Conflict.
+
+        `nth` gives what the sort key of each begins with, counting from 0.
+        """
+        records = self.records(partition, prefix, after=after, descending=descending, batch=min(count, 50))
+        for index in range(count):
+            record = next(records, None)
+            if record is None or (nth and not record.key.sort.startswith(nth(index))):
+                raise Conflict
+            yield record
+
+    def confirmed(self, partition: str, prefix: str, *, after: str | None = None, batch: int = 50) -> Iterator[Record]:
+        """As `records`, with each batch read until two reads in a row list the same keys."""
+        while True:
+            page = self._confirmed_page(partition, prefix, after, batch)
+            yield from page
+            if len(page) < batch:
+                return
+            after = page[-1].key.sort
+
+    def _confirmed_page(self, partition: str, prefix: str, after: str | None, batch: int) -> list[Record]:
+        before = None
+        for _ in range(REREADS):
+            page = self._store.page(partition, prefix, after=after, limit=batch, descending=False)
+            keys = [record.key for record in page]
+            if keys == before:
+                return page
+            before = keys
+        raise busy()
+
     def adopt(self, kind: type[S], record: Record) -> S:
         """Decode a listed record in order to change it."""
         self._versions.setdefault(record.key, record.version)
@@ -82,6 +149,16 @@ class Work:
 
     def delete(self, key: Key) -> None:
         self._pending[key] = None
+
+    def delete_known(self, record: Record, kinds: Mapping[str, type[Stored]]) -> None:
+        """Delete a record unless a later release wrote it. `kinds` goes by the start of the sort key."""
+        check_format(record)
+        for prefix, kind in kinds.items():
+            if record.key.sort.startswith(prefix):
+                # What is merely damaged must still be possible to delete.
+                with suppress(Damaged):
+                    decode(kind, record)
+        self.delete(record.key)
 
     def erase(self, count: int = 1) -> None:
         """Note that this work removes someone's text, which must then leave no trace in the store."""
@@ -103,12 +180,17 @@ class Work:
         return Put(Record(key, version, item.model_dump_json(exclude_defaults=True), item.due), expected)
 
 
-def decode(kind: type[S], record: Record) -> S:
+def check_format(record: Record) -> None:
     if record.format > FORMAT:
         raise newer_format(record.format)
+
+
+def decode(kind: type[S], record: Record) -> S:
+    check_format(record)
     try:
-        return kind.model_validate_json(record.body)
-    except ValidationError:
-        raise Refusal(
-            "storage_damaged", f"The stored record {'/'.join(record.key)} is damaged. Restore it from a backup."
-        ) from None
+        # A field that was read past would be missing from the next write.
+        return kind.model_validate_json(record.body, extra="forbid")
+    except ValidationError as error:
+        if any(fault["type"] == "extra_forbidden" for fault in error.errors()):
+            raise unknown_content() from None
+        raise Damaged(record.key) from None

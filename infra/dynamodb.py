@@ -7,9 +7,18 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
+from botocore.exceptions import (
+    BotoCoreError,
+    ClientError,
+    HTTPClientError,
+    MissingDependencyException,
+    NoCredentialsError,
+    NoRegionError,
+    ProfileNotFound,
+)
+from botocore.exceptions import ConnectionError as AwsConnectionError
 
-from core.store import FORMAT, Change, Conflict, Delete, Due, Key, Put, Queue, Record, Scrub, unavailable
+from core.store import FORMAT, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub, stored_due, unavailable
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -199,7 +208,7 @@ def _item(record: Record) -> dict[str, Any]:
 
 
 def _record(item: Mapping[str, Any]) -> Record:
-    due = Due(Queue(item["due_queue"]["S"].partition("#")[0]), int(item["due_at"]["N"])) if "due_at" in item else None
+    due = stored_due(item["due_queue"]["S"].partition("#")[0], int(item["due_at"]["N"])) if "due_at" in item else None
     return Record(_key_of(item), item["ver"]["S"], item["body"]["S"], due, int(item["fmt"]["N"]))
 
 
@@ -225,5 +234,22 @@ def _translated() -> Iterator[None]:
         raise unavailable("No AWS region is set; set AWS_DEFAULT_REGION.") from error
     except NoCredentialsError as error:
         raise unavailable("No AWS credentials were found.") from error
-    except BotoCoreError as error:
+    except MissingDependencyException as error:
+        raise unavailable(
+            "These AWS credentials, such as those from `aws login`, need the awscrt package. Install botocore[crt] "
+            'beside brain-fight-mcp, or run: eval "$(aws configure export-credentials --format env)".'
+        ) from error
+    except (AwsConnectionError, HTTPClientError) as error:
         raise unavailable("DynamoDB cannot be reached, or did not answer in time.") from error
+    except BotoCoreError as error:
+        raise unavailable(_setup_fault(error)) from error
+
+
+def _setup_fault(error: BotoCoreError) -> str:
+    """The error's own text is left out, since it can quote what a credential helper printed."""
+    name = type(error).__name__
+    if isinstance(error, ProfileNotFound):
+        return "The AWS profile that AWS_PROFILE names does not exist."
+    if any(word in name for word in ("Login", "SSO", "Token")):
+        return f"The AWS sign-in is missing or has expired ({name}); run `aws login` or `aws sso login`."
+    return f"The AWS credentials or configuration cannot be used ({name})."

@@ -4,13 +4,22 @@ from collections import Counter
 from itertools import islice
 
 from core.arena import keys, repository
+from core.arena.records import About, Entry, Held, Receipt, Seat, Tombstone
 from core.arena.room import Room
 from core.cleanup import Progress
 from core.store import Key
-from core.unit_of_work import Work
+from core.unit_of_work import Stored, Work
 
 # A room's records are a quarter the size of a debate at most, so a batch takes more of them.
 PER_BATCH = 3
+
+_KINDS: dict[str, type[Stored]] = {
+    keys.ABOUT: About,
+    keys.LOG: Entry,
+    keys.HELD: Held,
+    keys.SEAT: Seat,
+    keys.RECEIPT: Receipt,
+}
 
 
 def tidy_room(work: Work, key: Key, batch: int) -> Progress:
@@ -24,13 +33,13 @@ def tidy_room(work: Work, key: Key, batch: int) -> Progress:
 
 
 def purge_room(work: Work, key: Key, batch: int) -> Progress:
-    if work.record(key) is None:
+    if work.get(Tombstone, key) is None:
         return Progress(Counter())
     limit = batch * PER_BATCH
-    others = (record.key for record in work.records(key.partition, "", batch=min(limit, 100) + 1) if record.key != key)
+    others = (record for record in work.confirmed(key.partition, "", batch=min(limit, 100) + 1) if record.key != key)
     doomed = list(islice(others, limit))
     for other in doomed:
-        work.delete(other)
+        work.delete_known(other, _KINDS)
     if len(doomed) < limit:
         work.delete(key)
     work.erase(len(doomed))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from core.arena import keys
 from core.arena.records import About, Entry, Held, Listing, Receipt, Seat, Tombstone
@@ -76,7 +75,7 @@ def seat(work: Work, room: Room, name: str) -> Seat:
 
 
 def seats(work: Work, room: Room) -> list[Seat]:
-    return [decode(Seat, record) for record in work.records(keys.partition(room.id), keys.SEAT)]
+    return [decode(Seat, record) for record in work.counted(keys.partition(room.id), keys.SEAT, len(room.agents))]
 
 
 def receipt(work: Work, room: Room, fingerprint: str) -> Receipt | None:
@@ -84,15 +83,16 @@ def receipt(work: Work, room: Room, fingerprint: str) -> Receipt | None:
 
 
 def held(work: Work, room: Room) -> list[Held]:
-    records = work.records(keys.partition(room.id), keys.HELD) if room.held else ()
-    return [work.adopt(Held, record) for record in records]
+    return [work.adopt(Held, record) for record in work.counted(keys.partition(room.id), keys.HELD, room.held)]
 
 
 def entries(work: Work, room: Room, after: int = 0) -> Iterator[Entry]:
     """The log beyond `after`, as far as this state of the room reaches."""
     count = max(0, room.cursor - after)
-    records = work.records(keys.partition(room.id), keys.LOG, after=keys.entry(after), batch=min(count, 50))
-    return (decode(Entry, record) for record in islice(records, count))
+    records = work.counted(
+        keys.partition(room.id), keys.LOG, count, after=keys.entry(after), nth=lambda n: keys.entry(after + 1 + n)
+    )
+    return (decode(Entry, record) for record in records)
 
 
 def listed(work: Work, after: str | None = None) -> Iterator[Listing]:

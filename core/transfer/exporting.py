@@ -1,21 +1,31 @@
 """Walks everything that a caller could see. The same data always gives the same lines, in the same order."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from core.arena import keys, repository
 from core.arena.records import Listing
 from core.arena.room import Room
-from core.debate.expiry import visible_debates
-from core.debate.session import Session, session_ids
+from core.debate import keys as debate_keys
+from core.debate.debate import Debate
+from core.debate.expiry import visible
+from core.debate.index_records import SessionName
+from core.debate.session import Session
 from core.engine import Engine
 from core.refusal import Refusal
+from core.store import Conflict, Key, Record
 from core.transfer.export_format import VERSION, BondLine, DebateLine, End, EntryLine, Header, Line, RoomLine, encode
 from core.unit_of_work import Work, decode
 
+# Few requests leave a writer little time to come between two reads of a session.
+DEBATES_AT_ONCE = 1000
+ENTRIES_AT_ONCE = 50
+
 
 def session_lines(engine: Engine) -> Iterator[BondLine | DebateLine]:
-    for session_id in session_ids(engine.work()):
-        session = Session.named(engine.work(), session_id)
+    for listed in engine.work().confirmed(debate_keys.SESSIONS, ""):
+        session_id = decode(SessionName, listed).session_id
+        session, records = engine.read(_streamed if engine.is_snapshot else _at_one_moment, session_id)
         for domain, bond in session.bonds.items():
             yield BondLine(
                 session_id=session_id,
@@ -26,19 +36,21 @@ def session_lines(engine: Engine) -> Iterator[BondLine | DebateLine]:
                 milestones=bond.milestones,
                 track_record=session.ledger(session_id, domain).track_record,
             )
-        for debate in visible_debates(session):
-            yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest)
+        for record in records:
+            if debate := visible(session, decode(Debate, record)):
+                yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest)
 
 
 def room_lines(engine: Engine) -> Iterator[RoomLine | EntryLine]:
     seen = set()
     # Oldest first: a room in use moves to the newer end of the list, so it may be met twice but is never missed.
-    for record in engine.work().records(keys.ROOMS, ""):
-        work = engine.work()
-        room = work.get(Room, decode(Listing, record).room.key)
-        if room and room.id not in seen and not repository.has_expired(work, room):
-            seen.add(room.id)
-            yield from _room(work, room)
+    for record in engine.work().confirmed(keys.ROOMS, ""):
+        key = decode(Listing, record).room.key
+        if key not in seen and (line := engine.read(_room_line, key)):
+            seen.add(key)
+            yield line
+            for after in range(0, line.room.cursor, ENTRIES_AT_ONCE):
+                yield from engine.read(_entry_lines, line.room, after)
 
 
 def json_lines(lines: Iterable[Line]) -> Iterator[str]:
@@ -50,19 +62,46 @@ def json_lines(lines: Iterable[Line]) -> Iterator[str]:
     yield encode(End(lines=count))
 
 
-def _room(work: Work, room: Room) -> Iterator[RoomLine | EntryLine]:
-    about, held = repository.about(work, room), tuple(repository.held(work, room))
-    yield RoomLine(
+def _streamed(work: Work, session_id: str) -> tuple[Session, Iterable[Record]]:
+    return Session.named(work, session_id), _debates(work, session_id, 50)
+
+
+def _at_one_moment(work: Work, session_id: str) -> tuple[Session, Iterable[Record]]:
+    """The scores change only with a debate, so they fit debates that are the same before and after they are read."""
+    versions = [record.version for record in _debates(work, session_id, DEBATES_AT_ONCE)]
+    session = Session.named(work, session_id)
+    records = list(_debates(work, session_id, DEBATES_AT_ONCE))
+    if versions != [record.version for record in records]:
+        raise Conflict
+    return session, records
+
+
+def _debates(work: Work, session_id: str, batch: int) -> Iterator[Record]:
+    return work.records(debate_keys.partition(session_id), debate_keys.DEBATE, batch=batch)
+
+
+def _room_line(work: Work, key: Key) -> RoomLine | None:
+    room = work.get(Room, key)
+    if room is None or repository.has_expired(work, room):
+        return None
+    about, held, seats = repository.about(work, room), repository.held(work, room), repository.seats(work, room)
+    if work.get(Room, key) != room:
+        raise Conflict
+    return RoomLine(
         room=room,
         description=about.description,
         end_summary=about.end_summary,
         conclusion=about.conclusion,
-        held=held,
-        read_up_to={room.names[it.index]: it.given for it in repository.seats(work, room) if it.given is not None},
+        held=tuple(held),
+        read_up_to={room.names[it.index]: it.given for it in seats if it.given is not None},
     )
-    logged = 0
-    for entry in repository.entries(work, room):
-        logged += 1
-        yield EntryLine(entry=entry)
-    if (logged, len(held)) != (room.cursor, room.held):
-        raise Refusal("busy", f"Room {room.id} was deleted or resumed while it was being read. Export again.")
+
+
+def _entry_lines(work: Work, room: Room, after: int) -> list[EntryLine]:
+    """A log only grows, so it still holds all that an earlier state of the room counts."""
+    try:
+        return [EntryLine(entry=entry) for entry in islice(repository.entries(work, room, after), ENTRIES_AT_ONCE)]
+    except Conflict:
+        if work.get(Room, room.key) is None:
+            raise Refusal("busy", f"Room {room.id} was deleted while it was being read. Export again.") from None
+        raise

@@ -34,7 +34,7 @@ def add_room(engine: Engine, line: RoomLine, entries: Iterator[Entry]) -> Import
     elif stored.active_at >= line.room.active_at or stored.cursor > line.room.cursor:
         return ImportResult.UNCHANGED if stored.cursor >= line.room.cursor else ImportResult.LEFT_OUT
     ahead = list(islice(entries, LOOK_AHEAD))
-    if stored and not _said(repository.held(work, stored)) <= _said([*line.held, *ahead]):
+    if stored and not _said(engine.read(_held, stored)) <= _said([*line.held, *ahead]):
         return ImportResult.LEFT_OUT
     rest = chain(ahead, entries)
     while batch := list(islice(rest, BATCH)):
@@ -52,14 +52,23 @@ def _shares_log(work: Work, stored: Room, filed: Room, entries: Iterator[Entry])
     return next(islice(entries, shared - 1, None)) == work.get(Entry, keys.of(stored.id, keys.entry(shared)))
 
 
+def _held(work: Work, room: Room) -> list[Held]:
+    _check_unchanged(work, room, room)
+    return repository.held(work, room)
+
+
+def _check_unchanged(work: Work, room: Room, head: Room | None) -> None:
+    if work.get(Room, room.key) != head:
+        raise Refusal("busy", f"Room {room.id} changed while it was being imported. Run the import again.")
+
+
 def _said(messages: Sequence[Held | Entry]) -> set[tuple[str, str]]:
     return {(message.author, message.content) for message in messages}
 
 
 def _advance(work: Work, head: Room | None, line: RoomLine, entries: Sequence[Entry]) -> Room:
     room = line.room
-    if work.get(Room, room.key) != head:
-        raise Refusal("busy", f"Room {room.id} changed while it was being imported. Run the import again.")
+    _check_unchanged(work, room, head)
     if head:
         work.record(Listing(room=head).key)
         work.delete(Listing(room=head).key)

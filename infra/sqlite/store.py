@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from core.store import Change, Conflict, Delete, Due, Key, Queue, Record, Scrub
+from core.store import Change, Conflict, Delete, Key, Queue, Record, Scrub, stored_due
 from infra.sqlite.file import SqliteFile
 from infra.sqlite.scrubbing import Scrubber
 
@@ -77,4 +77,4 @@ def _apply(connection: sqlite3.Connection, change: Change, page_bytes: int) -> b
 
 def _record(row: Any) -> Record:
     partition, sort, version, format_, queue, due, body = row
-    return Record(Key(partition, sort), version, body, Due(Queue(queue), due) if queue else None, format_)
+    return Record(Key(partition, sort), version, body, stored_due(queue, due) if queue else None, format_)

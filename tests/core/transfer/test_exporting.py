@@ -1,11 +1,15 @@
+import itertools
+
 import pytest
 
 from core.arena import moderating
 from core.debate.enums import Domain
+from core.debate.settling import end_debate
 from core.debate.wiping import reset_session
 from core.refusal import Refusal
 from core.transfer.exporting import room_lines
 from tests.core.transfer.moving import export, parsed
+from tests.harness.tearing import Tearing
 
 
 async def test_an_export_holds_meaning_and_no_derived_records(world, assistant):
@@ -54,3 +58,34 @@ async def test_a_room_deleted_halfway_fails_the_export_rather_than_spoil_it(worl
     moderating.delete(world.engine, room, deadline=None)
     with pytest.raises(Refusal, match="Export again"):
         list(lines)
+
+
+@pytest.mark.parametrize("hidden", ["session#", "debate#", "0", "seat#", "held#", "log#"])
+async def test_a_record_that_one_read_misses_is_exported_all_the_same(world, assistant, hidden):
+    await assistant.settle()
+    room = await assistant.open_room()
+    await assistant.say(room, "Claude", "Tabs")
+    await assistant.wait(room, "Claude")
+    world.engine.run(moderating.pause, room)
+    await assistant.say(room, "Codex", "Spaces")
+    torn = Tearing(world)
+    torn.store.hide(hidden)
+    assert (export(torn.engine), torn.store.pending) == (export(world.engine), [])
+
+
+@pytest.mark.parametrize("reads", range(1, 7))
+async def test_a_debate_settled_between_any_two_reads_is_in_both_the_scores_and_the_debates_or_neither(
+    world, assistant, monkeypatch, reads
+):
+    await assistant.settle("Sell the van?")
+    debate = await assistant.start("Buy a bike?")
+    other, page, count = world.services().engine, world.engine.store.page, itertools.count(1)
+
+    def interrupted(*args, **kwargs):
+        if next(count) == reads:
+            other.run(end_debate, debate["conflictId"], None, None, None)
+        return page(*args, **kwargs)
+
+    monkeypatch.setattr(world.engine.store, "page", interrupted)
+    _, bond, *debates, _ = parsed(export(world.engine))
+    assert (len(debates), bond["total"]) == (2, sum("settlement" in it["debate"] for it in debates))

@@ -1,0 +1,112 @@
+"""No range read is believed unchecked, and nothing that a later release stored is changed."""
+
+import json
+
+import pytest
+
+from core.arena import moderating
+from core.debate.session_state import Stage
+from core.refusal import Refusal
+from core.store import Due, Key, Put
+from core.unit_of_work import REREADS
+from tests.harness.tearing import Tearing
+
+
+@pytest.fixture
+def torn(world):
+    torn = Tearing(world)
+    yield torn
+    assert not torn.store.pending
+
+
+async def test_a_blind_opening_that_one_read_misses_still_reaches_the_log(torn):
+    async with torn.connect() as assistant:
+        room = await assistant.open_room(blind_opening=True)
+        await assistant.say(room, "Claude", "Tabs")
+        torn.store.hide("held#")
+        await assistant.say(room, "Codex", "Spaces")
+        assert await assistant.log(room) == [("Claude", "Tabs"), ("Codex", "Spaces")]
+
+
+@pytest.mark.parametrize("index", range(3))
+async def test_a_cursor_never_skips_an_entry_that_one_read_misses(torn, index):
+    async with torn.connect() as assistant:
+        room = await assistant.open_room()
+        for line in "ABC":
+            await assistant.say(room, "Claude", line, end_turn=line == "C")
+        torn.store.hide("log#", index)
+        assert [it["content"] for it in (await assistant.wait(room, "Codex", after=0))["messages"]] == ["A", "B", "C"]
+
+
+async def test_a_deleted_room_leaves_nothing_that_one_read_missed(world, assistant, torn):
+    room = await assistant.open_room()
+    await assistant.say(room, "Claude", "Tabs")
+    torn.store.hide("log#")
+    moderating.delete(torn.engine, room, deadline=None)
+    assert world.dump() == {}
+
+
+async def test_a_range_that_never_reads_the_same_twice_is_refused(assistant, torn):
+    room = await assistant.open_room()
+    for attempt in range(REREADS):
+        torn.store.hide("seat#", attempt % 2)
+    with pytest.raises(Refusal, match="try again"):
+        list(torn.engine.work().confirmed(f"room#{room}", "seat#"))
+
+
+def rewrite(world, sort, change):
+    record = world.engine.store.get(next(Key(*key) for key in world.dump() if key[1].startswith(sort)))
+    world.engine.store.commit([Put(change(record), record.version)])
+
+
+def with_field(*path):
+    def change(record):
+        inner = body = json.loads(record.body)
+        for step in path:
+            inner = inner[step]
+        inner["from_the_future"] = 1
+        return record._replace(body=json.dumps(body))
+
+    return change
+
+
+def in_format_3(record):
+    return record._replace(format=3)
+
+
+def in_a_new_queue(record):
+    return record._replace(due=Due("later", 0))
+
+
+@pytest.mark.both_stores
+async def test_a_record_from_a_later_release_is_never_rewritten(world, assistant):
+    await assistant.start()
+    key = next(Key(*key) for key in world.dump() if key[1].startswith("debate#"))
+    ours = world.engine.store.get(key)
+    for change in (with_field(), with_field("brief"), with_field("turns", 0), in_a_new_queue):
+        world.engine.store.commit([Put(change(ours), ours.version)])
+        before = world.dump()
+        assert (await assistant.refusal("end_inner_conflict"))["error"] == "newer_format"
+        assert world.dump() == before
+
+
+@pytest.mark.parametrize("change", [with_field(), in_format_3])
+async def test_a_purge_leaves_a_rooms_record_from_a_later_release(world, assistant, change):
+    room = await assistant.open_room()
+    await assistant.say(room, "Claude", "Tabs")
+    rewrite(world, "log#", change)
+    with pytest.raises(Refusal, match="Upgrade"):
+        moderating.delete(world.engine, room, deadline=None)
+    assert "Tabs" in str(world.dump())
+
+
+async def test_a_purge_takes_a_damaged_record_too(world, assistant):
+    room = await assistant.open_room()
+    rewrite(world, "about", lambda record: record._replace(body="{"))
+    moderating.delete(world.engine, room, deadline=None)
+    assert world.dump() == {}
+
+
+def test_a_copy_cannot_change_a_field_that_does_not_exist():
+    with pytest.raises(TypeError, match="Stage has no field named latset"):
+        Stage(partition="p").but(latest="a", latset="b")
