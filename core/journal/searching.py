@@ -1,26 +1,31 @@
 """Listing and searching a session's debates."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import islice
 
 from core.debate.brief import Source
 from core.debate.debate import Debate
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.session import Session
-from core.journal.paging import Stretch
+from core.journal.paging import Stretch, debates_in
 from core.journal.ranking import Document, rank
+from core.journal.shortlisting import rounds
 from core.model import Model
 from core.reading.topics import GENERIC
 from core.refusal import Refusal
+from core.store import Record
 from core.unit_of_work import Work
 
 PAGE = 10
+NEWEST = 5
 # One call looks through this much of a session, newest first. The cursor leads on to the rest.
-WINDOW_DEBATES = 1_000
-WINDOW_BYTES = 3_000_000
+WINDOW_DEBATES = 20_000
+WINDOW_BYTES = 48_000_000
 
-_CURSOR = re.compile(r"([0-9a-f]{0,23})\.([0-9]{1,4})")
+_CURSOR = re.compile(r"([0-9a-f]{0,23})\.([0-9]{1,5})")
 
 
 class Status(StrEnum):
@@ -41,6 +46,7 @@ class Search(Model):
 class Results:
     debates: list[Debate]
     cursor: str | None
+    newest: list[Debate] = field(default_factory=list)  # only when the words matched nothing
 
 
 def find_debates(work: Work, search: Search) -> Results:
@@ -50,22 +56,31 @@ def find_debates(work: Work, search: Search) -> Results:
     start, offset = position[1], int(position[2])
     session = Session.named(work, search.session_id)
     stretch = Stretch(session, start, most_records=WINDOW_DEBATES, most_bytes=WINDOW_BYTES)
-    window: list[Debate] = []
-    for debate in stretch:
-        if len(window) == PAGE and not search.query:
-            break
-        if search.domain in (None, debate.domain) and _has_status(debate, search.status, work.now):
-            window.append(debate)
-    if search.query:
-        window = [window[index] for index in rank(search.query, [_document(debate) for debate in window])]
-    if len(window) > offset + PAGE:
-        return Results(window[offset : offset + PAGE], f"{start}.{offset + PAGE}")
-    return Results(window[offset:], stretch.rest and f"{stretch.rest}.0")
+    if not search.query:
+        # Reading stops at the first that does not fit, so the cursor leads to it and never to an empty page.
+        page = list(islice(_filtered(work, search, stretch), PAGE + 1))
+        return Results(page[:PAGE], stretch.rest and f"{stretch.rest}.0")
+    records = list(stretch.records(batch=250))
+    page = list(islice(_best_first(session, search, search.query, records), offset, offset + PAGE + 1))
+    if len(page) > PAGE:
+        return Results(page[:PAGE], f"{start}.{offset + PAGE}")
+    newest = [] if page or search.cursor else islice(_filtered(work, search, debates_in(session, records)), NEWEST)
+    return Results(page, stretch.rest and f"{stretch.rest}.0", list(newest))
 
 
-def _has_status(debate: Debate, status: Status | None, now: int) -> bool:
+def _best_first(session: Session, search: Search, query: str, records: list[Record]) -> Iterator[Debate]:
+    for batch in rounds(query, records):
+        debates = list(_filtered(session.work, search, debates_in(session, batch)))
+        yield from (debates[at] for at in rank(query, [_document(debate) for debate in debates]))
+
+
+def _filtered(work: Work, search: Search, debates: Iterable[Debate]) -> Iterator[Debate]:
+    return (it for it in debates if search.domain in (None, it.domain) and _has_status(work, it, search.status))
+
+
+def _has_status(work: Work, debate: Debate, status: Status | None) -> bool:
     if status is Status.DUE:
-        return debate.is_due_for_revisit(now)
+        return debate.is_due_for_revisit(work.now)
     return status is None or (status is Status.SETTLED) == (debate.settlement is not None)
 
 
@@ -74,8 +89,9 @@ def _document(debate: Debate) -> Document:
     # A template's rails are our words, not the person's, and are the same in every debate on that topic.
     rails = brief.details if brief.source is Source.TEMPLATE else brief.texts
     notes = (outcome.note, *outcome.earlier_notes) if outcome else ()
+    chat = (*(turn.utterance for turn in debate.turns), *debate.interjections)
     return Document(
         question="\n".join(filter(None, (debate.context, debate.topic))),
-        rest="\n".join(filter(None, (*rails, debate.next_step, *notes))),
+        rest="\n".join(filter(None, (*rails, debate.next_step, *notes, *chat))),
         topic_id=brief.topic or GENERIC,
     )

@@ -85,6 +85,11 @@ def synonyms(term: str) -> frozenset[str]:
     return _synonyms("en" if term.isascii() else "zh").get(term, frozenset())
 
 
+def spellings(term: str) -> list[str]:
+    """The irregular forms and shorthand that have this term for their stem."""
+    return [form for form, plain in _plain_forms().items() if plain[0] == term[0] and stem(plain) == term]
+
+
 def is_commonplace(term: str) -> bool:
     """Whether a term turns up in dilemmas of every kind, so that sharing it shows little."""
     return term.isdigit() or term in _commonplace("en" if term.isascii() else "zh")

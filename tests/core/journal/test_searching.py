@@ -1,6 +1,7 @@
 import pytest
 
-from core.journal import searching
+from core.journal import searching, shortlisting
+from tests.core.journal.heaps import FOR_EVER, copy_debate
 from tests.harness.assistant import SEED
 
 
@@ -114,3 +115,67 @@ async def test_a_passing_remark_finds_its_debate_among_two_hundred(world, questi
     async with world.connect() as later:
         found = (await later.debates(query=remark))[0]
         assert (await later.report(found, "devil"))["recorded"]["conflictId"] == wanted["conflictId"]
+
+
+ON_SCREEN = {
+    "Will": "Lend Will the ladder?",
+    "May": "Marry in May?",
+    "US": "Move to the US?",
+    "IT": "Retrain for IT?",
+    "Go": "Rewrite the service in Go?",
+    "C++": "Learn C++ properly?",
+    "debate": "Join the debate club?",
+    "baker": "Open a bakery?",
+    "bike": "Sell the motorbike?",
+    "that bike of mine": "Sell the motorbike?",
+    "lending to Will": "Lend Will the ladder?",
+    "da nang": "Có nên đi Đà Nẵng?",
+    "I bought it": "Buy the telescope for $2,150?",
+    "2150": "Buy the telescope for $2,150?",
+    "the puppy": "Adopt a dog?",
+    "钢琴": "要不要賣掉鋼琴？",
+    "🎻": "Take up the 🎻?",
+}
+
+
+@pytest.mark.parametrize("is_long", [False, True])
+async def test_any_word_on_the_screen_finds_its_debate_first_however_much_came_after(world, monkeypatch, is_long):
+    monkeypatch.setattr(shortlisting, "ROUND", 8 if is_long else 500)
+    async with world.connect(**FOR_EVER) as assistant:
+        for context in dict.fromkeys(ON_SCREEN.values()):
+            await assistant.settle(context)
+        copy_debate(world, await assistant.settle("It may be that they will let us go. Lend a hand with business?"), 40)
+        found = {query: (await assistant.debates(query=query))[0]["context"] for query in ON_SCREEN}
+    assert found == ON_SCREEN
+
+
+async def test_a_long_journal_gives_every_match_once(world, monkeypatch):
+    monkeypatch.setattr(shortlisting, "ROUND", 8)
+    async with world.connect(**FOR_EVER) as assistant:
+        copy_debate(world, await assistant.settle("Varnish the boat?"), 24)
+        copy_debate(world, await assistant.settle("Learn Welsh?"), 24)
+        found = await every_page(assistant, query="boats")
+    assert len(set(found)) == len(found) == 25
+
+
+async def test_the_chat_is_searched_for_as_long_as_it_is_kept(world, assistant):
+    debate = await assistant.start("Sell the van?")
+    await assistant.next(debate, lastUtterance="Think of the gearbox.", userInterjection="Ottoline needs it")
+    await assistant.end(debate, "angel")
+    assert await every_page(assistant, query="gearbox") == await every_page(assistant, query="ottoline") != []
+    world.clock.advance(days=15)
+    assert await every_page(assistant, query="gearbox") == []
+
+
+async def test_a_short_word_is_looked_for_inside_others_only_as_a_last_resort(assistant):
+    await assistant.settle("Take advantage of it?")
+    assert await every_page(assistant, query="van") == ["Take advantage of it?"]
+    await assistant.settle("Paint the van?")
+    assert await every_page(assistant, query="van") == ["Paint the van?"]
+
+
+async def test_a_full_page_has_no_cursor_when_nothing_older_passes_the_filters(world, assistant):
+    await assistant.settle(domain="health")
+    copy_debate(world, await assistant.settle(domain="money"), 9)
+    found = await assistant.call("find_debates", domain="money")
+    assert (len(found["debates"]), "cursor" in found) == (10, False)
