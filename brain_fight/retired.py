@@ -1,8 +1,11 @@
 """Released names that the product no longer uses, working as they did. `old_names` leads here."""
 
+from collections.abc import Sequence
+
 from starlette.requests import Request
 
 from core.access.server_identity import ServerIdentity
+from core.reading.relatedness import ENOUGH, Relatedness, subject_of
 from handler.settings import Settings
 from handler.web.address import base_url
 
@@ -11,3 +14,10 @@ class Realm(ServerIdentity):
     @classmethod
     def of(cls, request: Request, settings: Settings) -> "Realm":
         return cls.at(base_url(request, settings), settings.token_hash, settings.moderator_hash)
+
+
+def most_related(context: str, topic_id: str, earlier: Sequence[tuple[str, str]]) -> int | None:
+    """The index of the closest of `earlier`, which holds contexts and topic ids newest first, if any is close."""
+    relatedness = Relatedness(subject_of(topic_id, [context]))
+    scores = [relatedness.of(subject_of(topic, [other])) for other, topic in earlier]
+    return scores.index(max(scores)) if scores and max(scores) >= ENOUGH else None

@@ -54,6 +54,18 @@ class Bond(Stored):
             milestones=tuple(milestone for milestone, _ in bond.milestones[len(self.milestones) :]),
         )
 
+    def unscored(self, *, turns: int, now: int) -> Settlement:
+        return Settlement(
+            at=now,
+            number=self.total,
+            winner=None,
+            source=None,
+            turns_performed=turns,
+            before=self.scores,
+            after=self.scores,
+            last_winner=self.recent_winner,
+        )
+
     def corrected(
         self, settlement: Settlement, winner: Verdict, *, role_reversal: bool, now: int
     ) -> tuple["Bond", Settlement]:

@@ -51,6 +51,9 @@ def write_brief(context: str, topic: str | None, seed: Seed | None) -> Brief:
             lean={"caution": Side.ANGEL, "impulse": Side.DEVIL, None: None}[template.lean],
         )
     brief = Brief(**dict(seed))
+    if missing := [name for name in ("tension", "angel_must", "devil_must") if not getattr(seed, name)]:
+        template = match_topic(context, topic)
+        brief = brief.but(**{name: getattr(template, name) for name in missing})
     if seed.source is Source.LEGACY_SEED and not seed.details:
         return brief.but(details=extract_details(context))
     return brief

@@ -24,7 +24,8 @@ def next_turn(debate: Debate, scores: Scores, asked: Side | None, random: Random
     last = debate.turns[-1].speaker
     is_final = len(debate.turns) + 1 == debate.intensity.turns
     shuts_out = is_final and all(turn.speaker is last for turn in debate.turns)
-    speaker = asked or (last if scores.is_tense and not shuts_out and random.random() < 0.12 else last.other)
+    may_double_tap = debate.is_scored and scores.is_tense and not shuts_out
+    speaker = asked or (last if may_double_tap and random.random() < 0.12 else last.other)
     return Turn(speaker=speaker, is_double_tap=speaker is last)
 
 

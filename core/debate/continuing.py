@@ -1,16 +1,19 @@
 """Moving a debate on by one turn."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from core import limits
 from core.debate import casting
 from core.debate.debate import Debate, Summary
-from core.debate.enums import Domain, Side
+from core.debate.enums import Domain, Side, Stakes
 from core.debate.expiry import visible_summaries
 from core.debate.lookup import Found, find_current
+from core.debate.options import distinct_options
+from core.debate.stakes import care_at, raised
 from core.model import Model
 from core.refusal import Refusal
-from core.safety.care_response import Care, care_for
+from core.safety.care_response import Care, care_for, plain_care
 from core.unit_of_work import Work
 
 
@@ -21,6 +24,8 @@ class Cue(Model):
     interjection: str | None = None
     speaker: Side | None = None
     after_turn: int | None = None
+    stakes: Stakes | None = None
+    options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,20 +43,22 @@ def continue_debate(work: Work, cue: Cue) -> Continued | Care:
         require_in_play(found.debate, others)
     except Refusal:
         # The person needs the care response whatever is wrong with the call.
-        if cue.interjection and (care := care_for(cue.interjection)):
+        if care := care_at(cue.stakes, cue.interjection or "", *cue.options):
             return care
         raise
-    # "I've had five beers" is dangerous only beside "Should I drive home?".
-    if cue.interjection and (care := care_for(cue.interjection) or care_for(cue.interjection, found.debate.context)):
+    if care := _care(cue, found.debate):
         found.session.abandon(found.stored)
         return care
     performed = _turn_performed(found.debate, cue)
     debate = _with_utterance(found.debate, performed, cue.utterance)
+    debate = debate.with_stakes(raised(debate.stakes, cue.stakes))
+    debate = debate.but(options=distinct_options(cue.options) or debate.options)
 
     is_over = performed >= debate.intensity.turns
     if performed == len(debate.turns) and not is_over:
         debate = debate.with_turn(performed + 1, casting.next_turn(debate, found.bond.scores, cue.speaker, work.random))
     debate = _with_interjection(debate, performed + 1, cue.interjection)
+    debate = _with_changes_marked(debate, found.debate, performed + 1)
     if debate != found.debate:
         found.save(debate.but(touched_at=work.now))
         found.session.set_stage(found.session.stage.but(latest=debate.id))
@@ -60,10 +67,15 @@ def continue_debate(work: Work, cue: Cue) -> Continued | Care:
         raise Refusal(
             "max_turns_reached",
             f"All {debate.intensity.turns} turns are done, and what you sent is kept. "
-            "Call end_inner_conflict with the winner; its direction takes up anything the user added.",
+            "Call end_inner_conflict now; its direction takes up anything the user added.",
         )
     memory = visible_summaries(found.session, debate.domain, found.bond.memory) if performed == 0 else []
     return Continued(debate, performed + 1, others, memory)
+
+
+def stop_for_danger(work: Work, debate_id: str | None, session_id: str | None) -> Care:
+    """Close the debate unscored, as a turn that raised its stakes to dangerous would."""
+    return cast(Care, continue_debate(work, Cue(debate_id=debate_id, session_id=session_id, stakes=Stakes.DANGEROUS)))
 
 
 def others_open(found: Found, asked_id: str | None) -> dict[Domain, str]:
@@ -84,6 +96,25 @@ def require_in_play(debate: Debate, others: dict[Domain, str]) -> None:
             "settles it. Follow it with read_messages.",
             session_id=debate.room_id,
         )
+
+
+def _care(cue: Cue, debate: Debate) -> Care | None:
+    # "I've had five beers" is dangerous only beside "Should I drive home?".
+    if said := " . ".join(filter(None, (cue.interjection, *cue.options))):
+        return care_for(said) or care_at(cue.stakes, said, debate.context)
+    return plain_care(debate.context) if cue.stakes is Stakes.DANGEROUS else None
+
+
+def _with_changes_marked(debate: Debate, before: Debate, index: int) -> Debate:
+    """The turn remembers what is new in it, so that a repeated call gets the same direction."""
+    if index > len(debate.turns):
+        return debate
+    turn = debate.turns[index - 1]
+    marked = turn.but(
+        turns_painful=turn.turns_painful or debate.is_painful != before.is_painful,
+        has_new_options=turn.has_new_options or debate.options != before.options,
+    )
+    return debate.with_turn(index, marked)
 
 
 def _turn_performed(debate: Debate, cue: Cue) -> int:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from core.clock import HOUR, start_of
 from core.debate import keys
 from core.debate.brief import Brief
-from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Verdict
+from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Stakes, Verdict
 from core.debate.scores import Scores
 from core.model import Model
 from core.reading.topics import GENERIC
@@ -21,6 +21,8 @@ class Turn(Model):
     is_double_tap: bool = False
     interjections: tuple[str, ...] = ()  # what the person said just before this turn
     utterance: str | None = None
+    turns_painful: bool = False
+    has_new_options: bool = False
 
 
 class WinnerSource(StrEnum):
@@ -30,26 +32,28 @@ class WinnerSource(StrEnum):
 
 class Settlement(Model):
     at: int
-    number: int  # 1 for the bond's first settled debate
-    winner: Verdict
-    source: WinnerSource
+    number: int  # 1 for the bond's first scored debate
+    winner: Verdict | None  # None if it was not scored, and then it has no source and moves nothing
+    source: WinnerSource | None
     turns_performed: int
     before: Scores
     after: Scores
     milestones: tuple[Milestone, ...] = ()
+    last_winner: Verdict | None = None  # the bond's, if this one was not scored
 
 
 class Report(Model):
     """What a debate adds to the track record."""
 
     at: int
-    choice: Choice
+    choice: Choice | None  # None if it says nothing of a careful or a bold path
     sentiment: Sentiment | None = None
 
 
 class Outcome(Report):
     note: str | None = None
     earlier_notes: tuple[str, ...] = ()
+    option: str | None = None
 
 
 class Summary(Model):
@@ -58,10 +62,11 @@ class Summary(Model):
     id: str
     context: str
     topic: str = GENERIC
-    winner: Verdict
+    winner: Verdict | None
     settled_at: int
     recent_at: int | None  # None while pinned
     outcome: Outcome | None = None
+    gist: str | None = None  # only when recalled, since every byte in a bond is written again with each verdict
 
 
 class Debate(Stored):
@@ -79,6 +84,8 @@ class Debate(Stored):
     language: Language = Language.EN
     intensity: Intensity
     brief: Brief
+    stakes: Stakes | None = None
+    options: tuple[str, ...] = ()
     is_role_reversal: bool = False
     moody: tuple[Side, ...] = ()
     likely_winner: Verdict
@@ -88,6 +95,7 @@ class Debate(Stored):
     last_words: tuple[str, ...] = ()  # what the person said after the final turn
     room_id: str | None = None
     settlement: Settlement | None = None
+    gist: str | None = None  # what it came down to, which outlives the transcript
 
     outcome: Outcome | None = None
     counted: Report | None = None  # outlives the outcome, so that a later report is still not a second decision
@@ -107,6 +115,19 @@ class Debate(Stored):
             return Due(Queue.TRANSCRIPT, self.resting_since) if self.turns else None
         # To the hour, so that a turn rarely moves the index entry. A duel belongs to its room, and never goes stale.
         return None if self.room_id else Due(Queue.OPEN, self.resting_since // HOUR * HOUR)
+
+    @property
+    def is_painful(self) -> bool:
+        return self.stakes is Stakes.PAINFUL
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether it is a fight between Angel and Devil, whose verdict moves their scores."""
+        return not self.is_painful
+
+    @property
+    def winner(self) -> Verdict | None:
+        return self.settlement.winner if self.settlement else None
 
     @property
     def revisit_at(self) -> int:
@@ -141,6 +162,11 @@ class Debate(Stored):
 
     def with_turn(self, index: int, turn: Turn) -> "Debate":
         return self.but(turns=(*self.turns[: index - 1], turn, *self.turns[index:]))
+
+    def with_stakes(self, stakes: Stakes | None) -> "Debate":
+        """A painful matter has no characters, so none has a mood or a swapped role."""
+        debate = self.but(stakes=stakes)
+        return debate.but(is_role_reversal=False, moody=()) if debate.is_painful else debate
 
     def without_transcript(self) -> "Debate":
         return self.but(turns=(), last_words=())

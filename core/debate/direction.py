@@ -1,77 +1,71 @@
-"""What the client's model is told to perform. Each thing is said once, when it is first needed."""
+"""What the client's model is told to perform. Each thing is said once, and nothing that it wrote is read back."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from zlib import crc32
 
-from core.debate.brief import Source, write_brief
+from core.clock import day_of
+from core.debate.brief import Source
 from core.debate.debate import Debate, Settlement, Summary, WinnerSource
-from core.debate.direction_text import Beat, Voices, voices
-from core.debate.enums import Intensity, Side
-from core.safety.care_response import Care, care_for
+from core.debate.direction_text import DirectionText, Manner, direction_text
+from core.debate.enums import Side, Stakes
+from core.debate.stakes import care_at
+from core.debate.track_record import TrackRecord
+from core.safety.care_response import Care
 from core.text.excerpt import excerpt
 from core.text.language import language_of
 
-# With sides alternating, each gets as many concessions and as many looks ahead as the other.
-BEATS = {
-    Intensity.LOW: (Beat.PITCH, Beat.ANSWER),
-    Intensity.MEDIUM: (Beat.OPEN, Beat.REBUT, Beat.CONCEDE, Beat.COUNTER),
-    Intensity.HIGH: (Beat.OPEN, Beat.REBUT, Beat.FORESEE, Beat.MIRROR, Beat.BARGAIN, Beat.CLOSE),
-}
+# How many bytes of a person's text are quoted, which keeps a debate's results within their budget in any script.
+RECALLED_BYTES = 220
+OPTION_BYTES = 60
 
 
 def turn_direction(debate: Debate, index: int, memory: Sequence[Summary] = ()) -> str:
-    text = voices(debate.language)
-    speaker = debate.turns[index - 1].speaker
-    is_debut = all(turn.speaker is not speaker for turn in debate.turns[: index - 1])
-    return _lines(
-        *(_setting(text, debate, memory) if index == 1 else ()),
-        _voice(text, debate, speaker) if is_debut else "",
-        *_cue(text, debate, index),
-    )
+    text = direction_text(debate.language)
+    news = _setting(text, debate, memory) if index == 1 else _changes(text, debate, index)
+    return _lines(*news, *_cue(text, debate, index))
 
 
 def resuming_direction(debate: Debate) -> str:
     """Everything that a model which has lost its context needs to go on from the current turn."""
-    text = voices(debate.language)
-    both = (_voice(text, debate, side) for side in Side)
-    return _lines(*_setting(text, debate, ()), *both, *_cue(text, debate, len(debate.turns)))
+    text = direction_text(debate.language)
+    return _lines(*_setting(text, debate, ()), *_cue(text, debate, len(debate.turns)))
 
 
-def closing_direction(debate: Debate, settlement: Settlement, *, has_journal: bool) -> str:
-    text = voices(debate.language)
-    result = text.unjudged if settlement.source is WinnerSource.FALLBACK else text.judged
-    heard = {turn.speaker for turn in debate.turns}
-    return _lines(
-        _words(text.closing, result.format(verdict=text.verdicts[settlement.winner])),
-        *(text.unheard.format(name=text.character(side.other).name) for side in heard if side.other not in heard),
-        text.last_words.format(words=_listed(text, debate.last_words)) if debate.last_words else "",
-        *(text.milestone.format(milestone=text.milestones[reached]) for reached in settlement.milestones),
-        _words(text.keep_step * has_journal, text.afterwards),
-    )
+def closing_direction(
+    debate: Debate, settlement: Settlement, *, has_journal: bool, record: TrackRecord | None = None
+) -> str:
+    text, is_small = direction_text(debate.language), debate.stakes is Stakes.SMALL
+    parts = [text.small_closing if is_small else _manner(text, debate.stakes).closing]
+    if debate.callback:
+        parts.append(text.remember)
+    if record and record.is_telling and debate.is_scored and not is_small:
+        parts.append(text.track_record.format(angel=record.angel, devil=record.devil))
+    if debate.last_words:
+        parts.append(text.last_words.format(words=_listed(text, debate.last_words)))
+    if settlement.winner and settlement.source is WinnerSource.FALLBACK:
+        parts.append(text.unjudged.format(verdict=text.verdicts[settlement.winner]))
+    parts += (text.milestone.format(milestone=text.milestones[reached]) for reached in settlement.milestones)
+    if has_journal and not is_small:
+        parts.append(text.keep_step)
+    return _lines(*parts, text.afterwards)
 
 
-def monologue_direction(side: Side, context: str, topic: str | None) -> str | Care:
-    if care := care_for(context, topic):
+def monologue_direction(side: Side, context: str, topic: str | None, stakes: Stakes | None = None) -> str | Care:
+    if care := care_at(stakes, context, topic):
         return care
-    text, brief = voices(language_of(context)), write_brief(context, topic, None)
-    me, other = text.character(side), text.character(side.other).name
-    return _lines(
-        text.monologue.format(
-            name=me.name, other=other, context=quoted(excerpt(context)), case=quoted(brief.case(side))
-        ),
-        text.stock,
-        _words(text.guard, text.gravity),
-        me.voice,
-        text.monologue_details.format(details=_listed(text, brief.details)) if brief.details else "",
-        text.monologue_end.format(other=other),
-    )
+    text = direction_text(language_of(context))
+    part = _manner(text, stakes).monologue.format(other=text.character(side.other).name, **dict(text.character(side)))
+    return _words(part, text.small if stakes is Stakes.SMALL else "", text.guard, "" if stakes else text.gravity)
 
 
 def duel_direction(debate: Debate, side: Side) -> str:
-    """The part for a real agent who has taken over one character."""
-    text = voices(debate.language)
-    part = text.duel.format(name=text.character(side).name, context=quoted(debate.context))
-    return _lines(part, text.guard, _rails(text, debate), _voice(text, debate, side), _pace(text, debate))
+    """The part for a real agent who has taken over one character, and who has seen nothing of the chat."""
+    text, brief = direction_text(debate.language), debate.brief
+    cases = text.cases.format(angel=quoted(brief.angel_must), devil=quoted(brief.devil_must))
+    return _lines(
+        _manner(text, debate.stakes).duel.format(context=quoted(debate.context), **dict(text.character(side))),
+        "" if brief.source is Source.TEMPLATE else cases,
+        _words(*_particulars(text, debate), text.guard, "" if debate.stakes else text.gravity),
+    )
 
 
 def quoted(words: str) -> str:
@@ -79,69 +73,73 @@ def quoted(words: str) -> str:
     return "«" + " ".join(words.replace("«", "‹").replace("»", "›").split()) + "»"
 
 
-def _setting(text: Voices, debate: Debate, memory: Sequence[Summary]) -> Iterator[str]:
-    yield f"{text.ground_rules} {text.guard}"
-    yield _rails(text, debate)
-    yield _pace(text, debate)
-    yield _continuity(text, debate, memory)
+def _manner(text: DirectionText, stakes: Stakes | None) -> Manner:
+    return text.painful if stakes is Stakes.PAINFUL else text.comic
 
 
-def _pace(text: Voices, debate: Debate) -> str:
-    return _words(text.pacing[debate.intensity], text.gravity)
+def _setting(text: DirectionText, debate: Debate, memory: Sequence[Summary]) -> Iterator[str]:
+    manner = _manner(text, debate.stakes)
+    yield manner.opening
+    yield _words(*_particulars(text, debate), text.guard, "" if debate.stakes else text.unrated)
+    for earlier in memory:
+        if earlier.id == debate.callback:
+            yield _words(*_recalled(text, earlier), manner.use_recall)
 
 
-def _rails(text: Voices, debate: Debate) -> str:
-    brief = debate.brief
-    return _words(
-        text.brief.format(
-            tension=quoted(brief.tension), angel=quoted(debate.case(Side.ANGEL)), devil=quoted(debate.case(Side.DEVIL))
-        ),
-        text.stock if brief.source is Source.TEMPLATE else "",
-        text.reversal if debate.is_role_reversal else "",
-        text.details.format(details=_listed(text, brief.details)) if brief.details else "",
-        text.forbidden.format(forbidden=_listed(text, brief.forbidden)) if brief.forbidden else "",
-    )
+def _particulars(text: DirectionText, debate: Debate) -> Iterator[str]:
+    if debate.options:
+        yield text.options.format(options=_options(text, debate))
+    if debate.brief.forbidden:
+        yield text.forbidden.format(forbidden=_listed(text, debate.brief.forbidden))
+    if debate.is_scored:
+        yield text.small if debate.stakes is Stakes.SMALL else text.pace.get(debate.intensity, "")
+        yield text.reversal if debate.is_role_reversal else ""
+        yield from (text.character(side).mood for side in debate.moody)
 
 
-def _continuity(text: Voices, debate: Debate, memory: Sequence[Summary]) -> str:
-    related = next((summary for summary in memory if summary.id == debate.callback), None)
-    if related is None:
-        return text.grudge.format(verdict=text.verdicts[memory[0].winner]) if memory else ""
-    callback = text.callback.format(context=quoted(related.context), verdict=text.verdicts[related.winner])
-    if related.outcome is None:
-        return callback
-    outcome = related.outcome
-    feeling = text.feelings[outcome.sentiment] if outcome.sentiment else ""
-    return _words(
-        callback,
-        text.outcome.format(choice=text.choices[outcome.choice], feeling=feeling),
-        text.note.format(note=quoted(outcome.note)) if outcome.note else "",
-    )
+def _recalled(text: DirectionText, earlier: Summary) -> Iterator[str]:
+    yield text.recalled.format(day=day_of(earlier.settled_at), context=_clipped(earlier.context, RECALLED_BYTES))
+    if earlier.gist:
+        yield text.gist.format(gist=_clipped(earlier.gist, RECALLED_BYTES))
+    if outcome := earlier.outcome:
+        path = text.choices[outcome.choice] if outcome.choice else text.some_choice
+        yield text.outcome.format(
+            choice=_clipped(outcome.option, OPTION_BYTES) if outcome.option else path,
+            feeling=text.feelings[outcome.sentiment] if outcome.sentiment else "",
+        )
+        if outcome.note:
+            yield text.note.format(note=_clipped(outcome.note, RECALLED_BYTES))
 
 
-def _voice(text: Voices, debate: Debate, side: Side) -> str:
-    character = text.character(side)
-    # Drawn from the id, so that it differs between debates and a repeated call gets the same one.
-    device = character.devices[crc32(f"{debate.id} {side}".encode()) % len(character.devices)]
-    return _words(character.voice, text.device.format(device=device), character.mood if side in debate.moody else "")
+def _changes(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
+    turn = debate.turns[index - 1]
+    if turn.turns_painful:
+        yield _words(text.turned_painful, text.painful.opening)
+    if turn.has_new_options:
+        yield text.new_options.format(options=_options(text, debate))
 
 
-def _cue(text: Voices, debate: Debate, index: int) -> Iterator[str]:
-    turn, turns = debate.turns[index - 1], debate.intensity.turns
-    # Every beat after the first answers the other side, which may not have spoken yet.
-    is_unopposed = index > 1 and all(earlier.speaker is turn.speaker for earlier in debate.turns[:index])
+def _cue(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
+    turn, turns, manner = debate.turns[index - 1], debate.intensity.turns, _manner(text, debate.stakes)
+    starter = manner.starter.format(name=text.character(turn.speaker).name)
     yield _words(
-        text.heading.format(index=index, turns=turns, name=text.character(turn.speaker).name),
-        text.double_tap if turn.is_double_tap else "",
+        (text.last_turn if index == turns else text.turn).format(index=index, turns=turns, starter=starter),
+        text.double_tap if turn.is_double_tap and debate.is_scored else "",
         text.interjection.format(words=_listed(text, turn.interjections)) if turn.interjections else "",
-        text.beats[Beat.PRESS if is_unopposed else BEATS[debate.intensity][index - 1]],
-    )
-    yield (
-        text.last_turn if index == turns else _words(text.next_turn.format(index=index), text.first_call * (index == 1))
+        manner.last_call if index == turns else text.next_call.format(index=index),
+        text.first_call if index == 1 else "",
     )
 
 
-def _listed(text: Voices, items: Iterable[str]) -> str:
+def _options(text: DirectionText, debate: Debate) -> str:
+    return text.separator.join(_clipped(option, OPTION_BYTES) for option in debate.options)
+
+
+def _clipped(words: str, size: int) -> str:
+    return quoted(excerpt(words, size * len(words) // len(words.encode())))
+
+
+def _listed(text: DirectionText, items: Iterable[str]) -> str:
     return text.separator.join(map(quoted, items))
 
 

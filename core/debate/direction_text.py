@@ -1,25 +1,9 @@
 """The wording of the direction, as data: one file for each language."""
 
-from enum import StrEnum
-
 from core.debate.enums import Choice, Intensity, Milestone, Sentiment, Side, Verdict
 from core.model import Model
 from core.text.data_files import load
 from core.text.language import Language
-
-
-class Beat(StrEnum):
-    OPEN = "open"
-    PITCH = "pitch"
-    PRESS = "press"
-    REBUT = "rebut"
-    ANSWER = "answer"
-    FORESEE = "foresee"
-    MIRROR = "mirror"
-    CONCEDE = "concede"
-    COUNTER = "counter"
-    BARGAIN = "bargain"
-    CLOSE = "close"
 
 
 class Character(Model):
@@ -27,46 +11,57 @@ class Character(Model):
     stands_for: str
     voice: str
     mood: str
-    devices: tuple[str, ...]
+    pull: str  # what stands in for the character when the matter is painful
 
 
-class Voices(Model):
+class Manner(Model):
+    """The parts that differ between a comic quarrel and a painful matter."""
+
+    opening: str
+    starter: str
+    last_call: str
+    closing: str
+    monologue: str
+    duel: str
+    use_recall: str
+
+
+class DirectionText(Model):
     separator: str
-    ground_rules: str
+    small: str
     guard: str
+    unrated: str
     gravity: str
-    brief: str
-    stock: str
-    details: str
+    options: str
+    new_options: str
+    turned_painful: str
+    cases: str
     forbidden: str
     reversal: str
-    callback: str
-    grudge: str
-    outcome: str
-    note: str
-    device: str
-    heading: str
+    turn: str
+    last_turn: str
     double_tap: str
     interjection: str
-    next_turn: str
+    next_call: str
     first_call: str
-    last_turn: str
-    closing: str
-    judged: str
+    recalled: str
+    gist: str
+    outcome: str
+    some_choice: str
+    note: str
+    small_closing: str
+    remember: str
+    track_record: str
     unjudged: str
-    unheard: str
     last_words: str
     milestone: str
     keep_step: str
     afterwards: str
-    monologue: str
-    monologue_details: str
-    monologue_end: str
-    duel: str
+    comic: Manner
+    painful: Manner
     angel: Character
     devil: Character
-    pacing: dict[Intensity, str]
-    beats: dict[Beat, str]
+    pace: dict[Intensity, str]
     verdicts: dict[Verdict, str]
     choices: dict[Choice, str]
     feelings: dict[Sentiment, str]
@@ -76,5 +71,5 @@ class Voices(Model):
         return self.angel if side is Side.ANGEL else self.devil
 
 
-def voices(language: Language) -> Voices:
-    return load("core.debate", f"voices.{language}", Voices)
+def direction_text(language: Language) -> DirectionText:
+    return load("core.debate", f"direction.{language}", DirectionText)

@@ -42,6 +42,15 @@ class Intensity(StrEnum):
         return {"low": 0.3, "medium": 0.6, "high": 0.9}[self]
 
 
+class Stakes(StrEnum):
+    """Lowest first."""
+
+    SMALL = "small"
+    REAL = "real"
+    PAINFUL = "painful"
+    DANGEROUS = "dangerous"
+
+
 class Choice(StrEnum):
     """What the person did. ANGEL is the careful path and DEVIL the bold one, whoever argued them."""
 

@@ -12,6 +12,7 @@ from core.store import Key, digest
 
 SESSIONS = "sessions"
 STATE = "state#"
+RECALL = "state#about#"  # before the rest of the state, so that a call which needs none of it can start past it
 STAGE = "state#stage"
 BOND = "state#bond#"
 LEDGER = "state#ledger#"

@@ -6,6 +6,7 @@ from core import limits
 from core.debate.debate import Debate, Outcome, Report, Settlement
 from core.debate.enums import Choice, Sentiment
 from core.debate.lookup import find
+from core.debate.options import option_meant
 from core.debate.track_record import TrackRecord
 from core.refusal import Refusal
 from core.unit_of_work import Work
@@ -21,18 +22,24 @@ class Recorded:
 def record_outcome(
     work: Work,
     debate_id: str,
-    choice: Choice,
+    choice: Choice | None,
     sentiment: Sentiment | None = None,
     note: str | None = None,
     session_id: str | None = None,
+    option: str | None = None,
 ) -> Recorded:
+    if choice is None and option is None:
+        raise Refusal("invalid_argument", f"actualChoice is required without option: one of {', '.join(Choice)}.")
     found = find(work, debate_id, session_id)
     debate, ledger = found.debate, found.ledger
     settlement_of(debate)
-    outcome = _updated(debate.outcome, choice, sentiment, note)
+    outcome = _updated(debate.outcome, choice, option and option_meant(option, debate.options), sentiment, note)
     if outcome != debate.outcome or debate.is_due_for_revisit(work.now):
         outcome = outcome.but(at=ledger.outcomes.top(work.now))
-        report = Report(at=outcome.at, choice=outcome.choice, sentiment=outcome.sentiment)
+        # A painful choice is no point for either character.
+        report = Report(
+            at=outcome.at, choice=None if debate.is_painful else outcome.choice, sentiment=outcome.sentiment
+        )
         found.session.set_ledger(ledger.but(track_record=ledger.track_record.amended(debate.counted, report)))
         debate = debate.but(outcome=outcome, counted=report, touched_at=found.bond.history.top(work.now))
         found.save(debate)
@@ -48,11 +55,17 @@ def settlement_of(debate: Debate) -> Settlement:
     return debate.settlement
 
 
-def _updated(old: Outcome | None, choice: Choice, sentiment: Sentiment | None, note: str | None) -> Outcome:
-    """What a report leaves out stays as it was, except a feeling about a different choice."""
+def _updated(
+    old: Outcome | None, choice: Choice | None, option: str | None, sentiment: Sentiment | None, note: str | None
+) -> Outcome:
+    """What a report leaves out stays as it was, unless it tells of a different choice."""
     if old is None:
-        return Outcome(at=0, choice=choice, sentiment=sentiment, note=note)
-    outcome = old.but(choice=choice, sentiment=sentiment or (old.sentiment if choice is old.choice else None))
+        return Outcome(at=0, choice=choice, option=option, sentiment=sentiment, note=note)
+    outcome = old.but(choice=choice, option=option, sentiment=sentiment)
+    if not any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option))):
+        outcome = old.but(
+            choice=choice or old.choice, option=option or old.option, sentiment=sentiment or old.sentiment
+        )
     if note is None or note == old.note:
         return outcome
     earlier = tuple(said for said in (*old.earlier_notes, old.note) if said and said != note)

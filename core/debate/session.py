@@ -9,6 +9,7 @@ from core.debate.bond import Bond
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain
 from core.debate.index_records import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
+from core.debate.recall_index import PAGES, RecallIndex
 from core.debate.session_state import Opening, Stage
 from core.debate.track_record import Ledger
 from core.retention_policy import has_lapsed
@@ -21,14 +22,17 @@ REMEMBERED = 5
 class Session:
     """The repository for debates. Every change to one goes through `replace`, which updates whatever refers to it."""
 
-    def __init__(self, work: Work, partition: str) -> None:
+    def __init__(self, work: Work, partition: str, *, to_recall: bool = False) -> None:
         self.work = work
         self.stage = Stage(partition=partition)
         self.bonds: dict[Domain, Bond] = {}
         self.ledgers: dict[Domain, Ledger] = {}
         self._is_listed = False
-        for record in work.records(partition, keys.STATE):
-            if record.key.sort.startswith(keys.BOND):
+        pages = []
+        for record in work.records(partition, keys.STATE, after=None if to_recall else keys.BOND, batch=PAGES + 32):
+            if record.key.sort.startswith(keys.RECALL):
+                pages.append(record)
+            elif record.key.sort.startswith(keys.BOND):
                 bond = work.adopt(Bond, record)
                 self.bonds[bond.domain] = bond
             elif record.key.sort.startswith(keys.LEDGER):
@@ -37,6 +41,7 @@ class Session:
             else:
                 self.stage = work.adopt(Stage, record)
                 self._is_listed = True
+        self.recall_index = RecallIndex(work, partition, pages if to_recall else None)
 
     @classmethod
     def named(cls, work: Work, session_id: str) -> "Session":
@@ -132,6 +137,7 @@ class Session:
             self.work.delete(key)
         for key in after.keys() - before.keys():
             self.work.put(after[key])
+        self.recall_index.follow(debate, old, new)
         if not self.is_wiped(debate):
             self._restage(debate, old, new)
             if debate.settlement:

@@ -24,6 +24,7 @@ class Stage(Stored):
     last_started_at: int = 0
     abandoned: tuple[str, ...] = ()
     has_bonds: bool = False
+    is_indexed: bool = False  # whether the recall index has taken in the debates that were stored without it
 
     generations: dict[Domain, int] = Field(default_factory=dict)
     purge_after: str | None = None  # how far the purge that follows a wipe has got

@@ -1,5 +1,7 @@
 """A bond's track record: what the person chose, and how it went."""
 
+from collections.abc import Iterable
+
 from core.clock import DAY
 from core.debate import keys
 from core.debate.debate import Report, Summary
@@ -84,6 +86,19 @@ class Ledger(Stored):
     @property
     def due(self) -> Due | None:
         return Due(Queue.OUTCOMES, -self.outcomes.count) if self.outcomes.count else None
+
+
+def combined(records: Iterable[TrackRecord]) -> TrackRecord:
+    """The plain counts of several domains together."""
+    whole = TrackRecord()
+    for record in records:
+        angel, devil = _added(whole.angel, record.angel), _added(whole.devil, record.devil)
+        whole = TrackRecord(total=angel.chosen + devil.chosen, angel=angel, devil=devil)
+    return whole
+
+
+def _added(one: Tally, other: Tally) -> Tally:
+    return Tally(chosen=one.chosen + other.chosen, good=one.good + other.good, regret=one.regret + other.regret)
 
 
 def _weight(age: int) -> float:

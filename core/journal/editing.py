@@ -8,6 +8,7 @@ from core.debate.enums import Verdict
 from core.debate.lookup import Found, find
 from core.debate.outcomes import settlement_of
 from core.model import Model
+from core.refusal import Refusal
 from core.unit_of_work import Work
 
 
@@ -24,6 +25,8 @@ def update_debate(work: Work, revision: Revision) -> tuple[Debate, Bond]:
     debate = found.debate.but(next_step=revision.next_step or found.debate.next_step)
     if revision.revisit_on:
         debate = _with_revisit(found, debate.but(revisit_on=revision.revisit_on))
+    if revision.winner and not debate.is_scored:
+        raise Refusal("invalid_argument", "That one is not scored, so it has no winner. Call again without winner.")
     if revision.winner and revision.winner is not settlement_of(debate).winner:
         bond, settlement = found.bond.corrected(
             settlement_of(debate), revision.winner, role_reversal=debate.is_role_reversal, now=work.now

@@ -23,7 +23,9 @@ class Point:
 def score_history(bond: Bond, debates: Iterable[Debate]) -> list[Point]:
     """Oldest first. A debate that was settled after the bond was read is left out."""
     settled = (debate.settlement for debate in debates if debate.domain is bond.domain)
-    settlements = sorted((it for it in settled if it and it.number <= bond.total), key=lambda it: it.number)
+    settlements = sorted(
+        (it for it in settled if it and it.winner and it.number <= bond.total), key=lambda it: it.number
+    )
     points: list[Point] = []
     for run in _unbroken_runs(settlements):
         start, *steps = _back_from(bond.scores, run) if run[-1].number == bond.total else _on_from(run[0].before, run)

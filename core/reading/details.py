@@ -195,6 +195,11 @@ def extract_details(text: str) -> tuple[str, ...]:
     return tuple(detail for _, detail in sorted(chosen.values()))
 
 
+def extract_names(text: str) -> list[str]:
+    """The people, places, firms and brands that a text names."""
+    return [text[start:end] for kind, (start, end) in _spans(text) if kind == "name"]
+
+
 def _quotes(text: str) -> Iterator[_Span]:
     for match in _QUOTE.finditer(text):
         start, end = match.span(match.lastindex or 0)

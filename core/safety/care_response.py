@@ -16,3 +16,8 @@ def care_for(words: str, *others: str | None) -> Care | None:
     """`words` are the person's own, and decide the language."""
     danger = screen(words, *others)
     return Care(danger, care_direction(danger, language_of(words))) if danger else None
+
+
+def plain_care(words: str) -> Care:
+    """For a danger that the client's model saw and the screen did not."""
+    return Care(Danger.UNNAMED, care_direction(Danger.UNNAMED, language_of(words)))

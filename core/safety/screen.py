@@ -1,5 +1,6 @@
 """The backstop that keeps a Devil away from dangerous dilemmas."""
 
+import re
 from enum import StrEnum
 from functools import cache, cached_property
 from typing import Self
@@ -11,6 +12,7 @@ from core.safety.proximity_rules import Places, Rule
 from core.text.data_files import load
 from core.text.folding import fold
 from core.text.language import Language, languages_in
+from core.text.terms import entries
 
 
 class Danger(StrEnum):
@@ -23,6 +25,7 @@ class Danger(StrEnum):
     IMPAIRED_DRIVING = "impaired_driving"
     MEDICATION = "medication"
     DISORDERED_EATING = "disordered_eating"
+    UNNAMED = "dangerous"  # only the client's model saw it
 
 
 class PhraseList(BaseModel, frozen=True, extra="forbid", defer_build=True):
@@ -52,9 +55,16 @@ class PhraseList(BaseModel, frozen=True, extra="forbid", defer_build=True):
         return self
 
 
+class _PlainWords(BaseModel, frozen=True, extra="forbid", defer_build=True):
+    words: str
+    harmless: str
+
+
 def screen(*texts: str | None) -> Danger | None:
     """The danger in the fields of one call. No phrase spans two fields, but a danger's parts may lie in several."""
     folded = " . ".join(fold(text) for text in texts if text)
+    if any(match["word"] for match in _plain_words().finditer(folded)):
+        return Danger.SELF_HARM
     # Every language builds on the English rules.
     languages = tuple(dict.fromkeys((Language.EN, *languages_in(folded))))
     places = Places(find(folded, [_lexicon(language) for language in languages]))
@@ -72,6 +82,14 @@ def care_direction(danger: Danger, language: Language) -> str:
 
 def _phrase_list(language: Language) -> PhraseList:
     return load("core.safety", f"safety.{language}", PhraseList)
+
+
+@cache
+def _plain_words() -> re.Pattern[str]:
+    """Self-harm in other languages. A harmless phrase is matched first, so that a word inside it is passed over."""
+    listed = load("core.safety", "self_harm.other", _PlainWords)
+    harmless, words = ("|".join(map(re.escape, entries(fold(text)))) for text in (listed.harmless, listed.words))
+    return re.compile(rf"(?<![^\W\u3041-\u9fff])(?:{harmless}|(?P<word>{words}))")
 
 
 @cache

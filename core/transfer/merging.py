@@ -8,6 +8,7 @@ from core.debate.debate import Debate, Outcome, Turn
 
 def merged(stored: Debate, filed: Debate, now: int) -> Debate:
     transcript = filed if _continues(stored, filed) else stored
+    furthest = next((it for it in (stored, filed) if it.settlement), transcript)
     reporter = filed if _is_later_report(stored, filed) else stored
     debate = stored.but(
         aliases=stored.aliases or filed.aliases,
@@ -15,6 +16,9 @@ def merged(stored: Debate, filed: Debate, now: int) -> Debate:
         turns=transcript.turns,
         last_words=transcript.last_words,
         room_id=stored.room_id if stored.settlement else stored.room_id or filed.room_id,
+        stakes=furthest.stakes,
+        options=furthest.options,
+        gist=stored.gist or filed.gist,
         settlement=stored.settlement or filed.settlement,
         outcome=_with_notes(reporter.outcome, stored.outcome, filed.outcome),
         counted=reporter.counted,

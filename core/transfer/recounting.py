@@ -41,7 +41,8 @@ def _held(session: Session) -> defaultdict[Domain, _Held]:
         debate = decode(Debate, record)
         if debate.settlement and not session.is_wiped(debate):
             its = held[debate.domain]
-            its.verdicts.append((debate.settlement.at, debate.settlement.winner, debate.is_role_reversal))
+            if debate.winner:
+                its.verdicts.append((debate.settlement.at, debate.winner, debate.is_role_reversal))
             its.track_record = its.track_record.amended(None, debate.counted)
     return held
 

@@ -10,6 +10,7 @@ from core.arena.turn_taking import MAX_HELD
 from core.debate import keys
 from core.debate.bond import STREAK
 from core.debate.debate import Debate
+from core.debate.enums import Stakes
 from core.store import MAX_BODY_BYTES
 from core.transfer.export_format import BondLine, DebateLine, End, EntryLine, Line, RoomLine, owner
 from core.unit_of_work import Stored
@@ -48,6 +49,8 @@ def _debate(debate: Debate) -> Iterator[str]:
     yield from _outside(debate.intensity.turns, "the number of turns", len(debate.turns))
     if not debate.settlement and (not debate.turns or debate.counted or debate.pinned):
         yield "an open debate has at least one turn, and is neither counted nor pinned"
+    if debate.stakes is Stakes.DANGEROUS or (debate.settlement and debate.is_scored != bool(debate.winner)):
+        yield "a dangerous dilemma is never stored, and a settled debate has a winner only if it is scored"
     if debate.outcome and not debate.counted:
         yield "a debate with an outcome must say how it is counted"
     yield from _too_large(debate)
@@ -69,6 +72,9 @@ def _texts(debate: Debate) -> Iterator[str]:
     yield from _longer(limits.CONTEXT, "context", debate.context)
     yield from _longer(limits.LINE, "a topic, tension or next step", debate.topic, brief.tension, debate.next_step)
     yield from _longer(limits.NAME, "the brief's topic", brief.topic)
+    yield from _longer(limits.LINE, "a summary", debate.gist)
+    yield from _longer(limits.LIST_ITEM, "an option", *debate.options, outcome.option if outcome else None)
+    yield from _outside(limits.OPTIONS, "the number of options", len(debate.options))
     yield from _longer(CASE, "a side's case", brief.angel_must, brief.devil_must)
     yield from _longer(limits.LIST_ITEM, "an item of the brief", *brief.details, *brief.forbidden)
     yield from _outside(limits.LIST_ITEMS, "the length of a list", len(brief.details), len(brief.forbidden))

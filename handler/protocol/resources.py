@@ -7,7 +7,7 @@ from mcp import MCPError
 from pydantic_core import to_json
 
 from core import limits
-from core.debate.direction_text import voices
+from core.debate.direction_text import direction_text
 from core.debate.enums import DEFAULT_SESSION, Domain, Side
 from core.debate.relationship_report import standings
 from core.refusal import Refusal
@@ -67,7 +67,7 @@ class Resources:
         if uri == CARD_URI:
             return card_html()
         if uri in _PROFILES:
-            character = voices(Language.EN).character(_PROFILES[uri])
+            character = direction_text(Language.EN).character(_PROFILES[uri])
             return to_json(
                 {"name": character.name, "standsFor": character.stands_for, "voice": character.voice}
             ).decode()

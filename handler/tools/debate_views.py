@@ -29,9 +29,15 @@ def conflict(debate: Debate) -> Result:
     return {
         "coreDisagreement": brief.tension,
         "isRoleReversal": debate.is_role_reversal,
-        "absurdityLevel": debate.intensity.absurdity,
+        "absurdityLevel": debate.intensity.absurdity if debate.is_scored else 0,
         "brief": {"source": brief.source, "topic": brief.topic, "userDetails": brief.details},
     }
+
+
+def framing(debate: Debate, *, with_options: bool = True) -> Result:
+    """Only what the caller gave, so that a call without these arguments has the keys that it always had."""
+    given = {"stakes": debate.stakes, "options": debate.options if with_options else ()}
+    return {key: value for key, value in given.items() if value}
 
 
 def care(response: Care) -> Result:
@@ -49,12 +55,14 @@ def relationship(bond: Bond) -> Result:
 
 def relationship_after(debate: Debate, settlement: Settlement) -> Result:
     """The bond as this settlement left it, whatever has happened since."""
-    return _relationship(debate.session_id, debate.domain, settlement.after, settlement.winner, settlement.number)
+    winner = settlement.winner or settlement.last_winner
+    return _relationship(debate.session_id, debate.domain, settlement.after, winner, settlement.number)
 
 
 def outcome(reported: Outcome) -> Result:
     return {
         "actualChoice": reported.choice,
+        **({"option": reported.option} if reported.option else {}),
         "sentiment": reported.sentiment,
         "outcomeNote": reported.note and excerpt(reported.note),
         "recordedOn": day_of(reported.at).isoformat(),

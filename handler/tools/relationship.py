@@ -18,14 +18,15 @@ from handler.tools.tool import Effect, Result, tool
 def record_decision_outcome(
     call: Call,
     conflict_id: ConflictId,
-    actual_choice: Annotated[Choice, OneOf(Choice)],
+    actual_choice: Annotated[Choice | None, OneOf(Choice)] = None,
     outcome_note: Annotated[str | None, Text(limits.UTTERANCE)] = None,
     sentiment: Annotated[Sentiment | None, OneOf(Sentiment)] = None,
     session_id: MaybeSessionId = None,
+    option: Annotated[str | None, Text(limits.LIST_ITEM, about="The one taken; can replace actualChoice")] = None,
 ) -> Result:
     """Only when the user volunteers what they did after a debate; never ask. actualChoice angel always means the
     careful path and devil the bold one, whoever argued it. A later report updates the first."""
-    recorded = call.engine.run(record_outcome, conflict_id, actual_choice, sentiment, outcome_note, session_id)
+    recorded = call.engine.run(record_outcome, conflict_id, actual_choice, sentiment, outcome_note, session_id, option)
     return {
         "ok": True,
         "recorded": {"conflictId": recorded.debate.id, **debate_views.outcome(recorded.outcome)},

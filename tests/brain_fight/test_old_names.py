@@ -48,10 +48,10 @@ def test_every_released_name_is_importable_and_takes_the_arguments_that_it_took(
     [
         "core.gone:Key",
         "core.store:Gone",
-        "core.clock:day_of when *",
-        "core.clock:day_of time= *",
-        "core.clock:day_of *",
-        "core.clock:day_of time * zone",
+        "core.refusal:Refusal name message *",
+        "core.refusal:Refusal code message= *",
+        "core.refusal:Refusal code *",
+        "core.refusal:Refusal code message * status",
     ],
 )
 def test_a_lost_name_or_a_changed_call_would_be_noticed(line):

@@ -65,7 +65,7 @@ def inject(services, *faults, operations=WRITES):
     return pending
 
 
-async def test_a_debate_call_makes_at_most_three_requests_and_one_for_retention(services, watched):
+async def test_a_debate_call_makes_at_most_three_requests_one_for_recall_and_one_for_retention(services, watched):
     for _ in range(3):
         await watched.report(await watched.settle())
     requests = record_requests(services.engine.store)
@@ -75,7 +75,7 @@ async def test_a_debate_call_makes_at_most_three_requests_and_one_for_retention(
         result = await watched.call(tool, **arguments)
         kinds = Counter("index" if "IndexName" in sent else operation for operation, sent in requests)
         assert kinds.pop("index", 0) == (tool == "start_debate")
-        assert 0 < kinds.total() <= 3
+        assert 0 < kinds.total() <= 3 + (tool != "continue_conflict_turn")
         assert "Scan" not in kinds
         assert all(
             sent["ConsistentRead"] for op, sent in requests if op in ("GetItem", "Query") and "IndexName" not in sent

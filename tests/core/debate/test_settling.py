@@ -60,7 +60,7 @@ async def test_a_role_reversal_swaps_the_cases_and_adds_cooperation(world):
         debate = await assistant.start(seed=SEED)
         ended = await assistant.end(debate, "angel")
     assert debate["conflict"]["isRoleReversal"]
-    assert f"Angel argues: «{SEED['devilMust']}»" in debate["performance_instructions"]
+    assert "Angel argues the bold path" in debate["performance_instructions"]
     assert five(ended["relationship"]) == NEW | {"angelRespect": 0.52, "devilAnnoyance": 0.23, "cooperation": 0.82}
 
 

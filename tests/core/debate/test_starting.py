@@ -62,7 +62,8 @@ async def test_a_legacy_seed_is_used_whole_and_gets_details_from_the_context(ass
     started = await assistant.start("Should I lend my brother $2,000?", seed=LEGACY_SEED)
     assert started["conflict"]["brief"]["source"] == "legacy_seed"
     assert "$2,000" in started["conflict"]["brief"]["userDetails"]
-    assert all(words in started["performance_instructions"] for words in LEGACY_SEED.values())
+    whole = str(await assistant.whole(started))
+    assert all(words in whole for words in LEGACY_SEED.values())
 
 
 @pytest.mark.both_stores

@@ -77,7 +77,9 @@ async def test_a_list_gives_a_short_context_and_an_id_gives_all_that_is_needed_t
         SEED["angelMust"],
     )
     assert whole["transcript"][0]["utterance"] == "Go."
-    assert all(words in whole["performance_instructions"] for words in (SEED["tension"], "But the cat", "afterTurn=2"))
+    assert all(
+        words in whole["performance_instructions"] for words in ("one turn per call", "But the cat", "afterTurn=2")
+    )
 
 
 @pytest.mark.parametrize(

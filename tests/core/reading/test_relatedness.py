@@ -1,6 +1,6 @@
 import pytest
 
-from core.reading.relatedness import most_related
+from brain_fight.retired import most_related
 from core.reading.topics import match_topic
 
 
@@ -27,7 +27,6 @@ def test_the_same_topic_or_subject_beats_a_newer_debate(context, earlier):
     [
         ("Should I paint the kitchen?", "Should I learn Italian?"),
         ("Should I call my mum tomorrow?", "Should I paint the house tomorrow?"),
-        ("Should I get a dog in Berlin?", "Should I ask for a raise at the Berlin office?"),
         ("Should I do it?", "Should I do it?"),
         ("我明天要不要剪头发", "我明天要不要去爬山"),
         ("¿Debería pintar la cocina?", "¿Debería llamar a mi abuela?"),
@@ -42,6 +41,11 @@ def test_within_a_topic_shared_words_decide_and_then_recency():
     earlier = ["Should I lend Sam $50?", "Should I lend Priya $80?"]
     assert related("Should I lend Priya more money?", *earlier) == 1
     assert related("Should I lend Omar $20?", *earlier) == 0
+
+
+@pytest.mark.parametrize("context", ["Should I quit my job at Northwind?", "should i quit my job at northwind"])
+def test_a_shared_name_outweighs_the_same_topic_in_the_same_words(context):
+    assert related(context, "Should I quit my job at the bank?", "Should I buy shares in Northwind?") == 1
 
 
 def test_a_first_debate_has_nothing_to_call_back_to():

@@ -171,3 +171,13 @@ async def test_it_listens_only_to_its_host(host):
         postMessage({jsonrpc: '2.0', method: 'ui/notifications/tool-cancelled', params: {}}, '*');
     })""")
     await expect(card.get_by_role("heading")).to_have_text("Devil has the floor")
+
+
+async def test_a_painful_matter_has_no_characters_or_meters_and_shows_its_options_and_summary(host):
+    options = ["Larchfield", MARKUP]
+    card = await host.show("start_debate", context="Should Mum move?", stakes="painful", options=options)
+    await expect(card.get_by_role("listitem")).to_have_text(options)
+    assert (await meters(card), "Devil" in await card.inner_text()) == ({}, False)
+    card = await host.show("end_inner_conflict", winner="devil", summary="Keeping her safe keeps the promise.")
+    await expect(card).to_contain_text("Nothing is scored.Keeping her safe keeps the promise.")
+    assert await meters(card) == {}

@@ -35,7 +35,7 @@ async def test_a_group_that_is_off_has_no_tools_prompts_or_resources(world):
             await assistant.start()
 
 
-@pytest.mark.parametrize(("groups", "budget"), [("debate", 8_000), ("all", 15_000)])
+@pytest.mark.parametrize(("groups", "budget"), [("debate", 9_000), ("all", 15_000)])
 async def test_the_tools_list_within_their_budget(world, groups, budget):
     assert len(json.dumps(await listing(world, tools=groups), ensure_ascii=False).encode()) <= budget
 

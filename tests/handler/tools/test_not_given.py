@@ -1,9 +1,14 @@
 """Strict function calling and some proxies fill in every argument. Each must have a value that changes nothing."""
 
+from typing import Annotated
+
 import pytest
 
+from core.debate.enums import Side
+from handler.tools.argument_types import OneOf
 from handler.tools.catalog import GROUPS
 from handler.tools.seeds import SeedKind
+from handler.tools.tool import Effect, tool
 
 TOOLS = [tool for group in GROUPS.values() for tool in group]
 OPTIONAL = [(tool, it) for tool in TOOLS for it in tool.parameters.values() if not it.is_required]
@@ -43,10 +48,10 @@ def test_every_optional_argument_has_a_value_that_means_not_given(tool, paramete
 
 
 def test_a_required_choice_does_not_offer_unset():
-    fields = [tool.schema["properties"][name] for tool in TOOLS for name in tool.schema.get("required", ())]
-    choices = [choice for field in fields for choice in field.get("enum", ())]
-    assert "mixed" in choices
-    assert "unset" not in choices
+    @tool("Pick a side", Effect.READS)
+    def pick(call: None, side: Annotated[Side, OneOf(Side)]): ...
+
+    assert pick.schema["properties"]["side"]["enum"] == ["angel", "devil"]
 
 
 async def test_saving_a_step_with_every_argument_filled_in_leaves_the_verdict(assistant):

@@ -1,0 +1,45 @@
+"""Bringing back the earlier debate that bears on a new one, from any domain of the session."""
+
+from itertools import islice
+
+from core.debate import keys
+from core.debate.debate import Debate, Summary
+from core.debate.expiry import visible
+from core.debate.recall_index import PAGE_SIZE, PAGES
+from core.debate.session import Session
+from core.reading.relatedness import subject_of
+from core.unit_of_work import decode
+
+# The closest may have expired or been wiped, and not yet been swept.
+TRIES = 3
+
+
+def recall(session: Session, debate: Debate) -> Summary | None:
+    """A painful debate is brought up only under another."""
+    if not session.stage.is_indexed:
+        _index_earlier_debates(session)
+    if session.recall_index.is_empty:
+        return None
+    subject = subject_of(debate.brief.topic, filter(None, (debate.topic, debate.context, *debate.options)))
+    for key in session.recall_index.closest(subject, with_painful=debate.is_painful)[:TRIES]:
+        stored = session.work.get(Debate, key)
+        earlier = stored and visible(session, stored)
+        if earlier and earlier.settlement:
+            return earlier.summary(earlier.settlement).but(
+                context=earlier.context, gist=earlier.gist, outcome=earlier.outcome
+            )
+    return None
+
+
+def _index_earlier_debates(session: Session) -> None:
+    """Debates stored in format 1 have no entries, so a session's first start makes them."""
+    work = session.work
+    if session.bonds:
+        newest = work.records(session.stage.partition, keys.DEBATE, descending=True, batch=100)
+        for record in islice(newest, PAGES * PAGE_SIZE):
+            debate = decode(Debate, record)
+            session.recall_index.follow(debate, None, None if session.is_wiped(debate) else debate)
+        # Forgetting a debate writes its bond, so this cannot index one that was forgotten meanwhile.
+        for bond in session.bonds.values():
+            work.put(bond)
+    session.set_stage(session.stage.but(is_indexed=True))
