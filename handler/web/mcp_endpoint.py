@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager, nullcontext
 import anyio
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from handler.protocol.server import build_server
 from handler.services import Services
 from handler.web.bearer import challenge
 from handler.web.errors import error_response
+from handler.web.pages.buffering import replay
 
 
 class Connector:
@@ -57,20 +58,9 @@ class Connector:
         standing = None if streams else self._standing
         manager = standing or StreamableHTTPSessionManager(self._server, stateless=True, json_response=not streams)
         async with nullcontext() if standing else manager.run():
-            await manager.handle_request(scope, _replay(body), send)
+            await manager.handle_request(scope, replay(body), send)
 
 
 async def _cancel_on_disconnect(receive: Receive, work: anyio.CancelScope) -> None:
     await receive()  # the body has been read, so the only message left is the disconnect
     work.cancel()
-
-
-def _replay(body: bytes) -> Receive:
-    unread = [body]
-
-    async def receive() -> Message:
-        if not unread:
-            await anyio.sleep_forever()
-        return {"type": "http.request", "body": unread.pop()}
-
-    return receive

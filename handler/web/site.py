@@ -5,12 +5,12 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.types import ASGIApp
 
-from core.refusal import Refusal
 from handler.services import Services
 from handler.web.arena import routes as arena
 from handler.web.journal import routes as journal
 from handler.web.oauth import routes as oauth
 from handler.web.pages import assets
+from handler.web.pages.acting_once import FormsActOnce
 from handler.web.pages.failures import show_failure
 from handler.web.pages.security_headers import SafeHeaders
 from handler.web.signin import routes as signin
@@ -19,7 +19,8 @@ from handler.web.signin import routes as signin
 class Site(Starlette):
     def build_middleware_stack(self) -> ASGIApp:
         # Starlette's usual stack would answer a fault with its own 500 before the Guard could.
-        return SafeHeaders(ExceptionMiddleware(self.router, {Refusal: show_failure, HTTPException: show_failure}))
+        pages = ExceptionMiddleware(self.router, {Exception: show_failure, HTTPException: show_failure})
+        return SafeHeaders(FormsActOnce(pages, exempt={route.path for route in oauth.JSON_ROUTES}))
 
 
 def build_site(services: Services) -> Site:

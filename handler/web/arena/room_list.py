@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 
 from core import limits
 from core.arena import repository
@@ -14,8 +14,7 @@ from core.refusal import Refusal
 from handler.tools.argument_types import Number, invalid
 from handler.web.address import base_url
 from handler.web.arena.area import AREA, read_fields
-from handler.web.errors import status_of
-from handler.web.pages.failures import explain
+from handler.web.pages.failures import refuse_form
 from handler.web.pages.forms import Fields, option
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
@@ -25,7 +24,7 @@ _SUGGESTED = {"agent_a": "Claude", "agent_b": "Codex", "max_rounds": str(DEFAULT
 
 @moderator_only
 async def index(request: Request) -> Response:
-    return AREA.render(request, "index.html", form=_SUGGESTED, problem=None, **await _listing(request))
+    return AREA.render(request, "index.html", form=_SUGGESTED, **await _listing(request))
 
 
 @moderator_only
@@ -39,8 +38,7 @@ async def create(request: Request) -> Response:
     try:
         return see_other(f"/rooms/{await _open(request, fields)}")
     except Refusal as refusal:
-        values = {"form": fields.values, "problem": explain(request, refusal), **await _listing(request)}
-        return HTMLResponse(AREA.fragment(request, "index.html", **values), status_of(refusal))
+        return await refuse_form(request, refusal)
 
 
 async def _open(request: Request, fields: Fields) -> str:

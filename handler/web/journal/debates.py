@@ -11,9 +11,8 @@ from core.journal.editing import forget_debate
 from core.journal.overview import entry_of
 from core.journal.sessions import find_session
 from core.refusal import Refusal
-from handler.web.errors import status_of
 from handler.web.journal.area import AREA, debate_path, render, session_path
-from handler.web.pages.failures import explain
+from handler.web.pages.failures import explain, refuse_form
 from handler.web.pages.forms import option, read_form, text
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
@@ -21,7 +20,19 @@ from handler.web.signin.access import moderator_only
 
 @moderator_only
 async def show(request: Request) -> Response:
-    return await _page(request, {})
+    entry = await services_of(request).run(entry_of, request.path_params["id"])
+    outcome = entry.debate.outcome
+    return render(
+        request,
+        "debate.html",
+        entry=entry,
+        form={"choice": outcome.choice, "sentiment": outcome.sentiment} if outcome else {},
+        is_saved="saved" in request.query_params,
+        sides=Side,
+        choices=Choice,
+        sentiments=Sentiment,
+        note_limit=limits.UTTERANCE,
+    )
 
 
 @moderator_only
@@ -30,7 +41,7 @@ async def report(request: Request) -> Response:
     try:
         await _record(request, form)
     except Refusal as refusal:
-        return await _page(request, form, refusal)
+        return await refuse_form(request, refusal, _problem(request, refusal))
     return see_other(f"{debate_path(request.path_params['id'])}?saved#outcome")
 
 
@@ -50,25 +61,6 @@ async def _record(request: Request, form: dict[str, str]) -> None:
         raise Refusal("no_choice", "Say what you did.")
     note = text(form, "note", limits.UTTERANCE)
     await services_of(request).run(record_outcome, request.path_params["id"], choice, sentiment, note)
-
-
-async def _page(request: Request, form: dict[str, str], refusal: Refusal | None = None) -> Response:
-    """After a refusal the form comes back as it was sent, so that a long note is not lost."""
-    entry = await services_of(request).run(entry_of, request.path_params["id"])
-    outcome = entry.debate.outcome
-    return render(
-        request,
-        "debate.html",
-        status_code=status_of(refusal) if refusal else 200,
-        entry=entry,
-        form=({"choice": outcome.choice, "sentiment": outcome.sentiment} if outcome else {}) | form,
-        problem=refusal and _problem(request, refusal),
-        is_saved="saved" in request.query_params,
-        sides=Side,
-        choices=Choice,
-        sentiments=Sentiment,
-        note_limit=limits.UTTERANCE,
-    )
 
 
 def _problem(request: Request, refusal: Refusal) -> str:

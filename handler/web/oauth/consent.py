@@ -23,6 +23,8 @@ _HEADERS = {"content-security-policy": content_policy(form_action=None), "x-fram
 
 async def authorize(request: Request) -> Response:
     services = services_of(request)
+    # Anyone can post here, and only an approval may leave a receipt in the store.
+    request.state.changed_nothing = True
     try:
         asked = await services.run(read_authorization, oauth_identity(request, services), given(request.query_params))
     except Refusal as refusal:
@@ -46,6 +48,7 @@ async def _decide(request: Request, asked: Authorization, challenge: str) -> Res
     code = await services_of(request).run(
         token_issuing.approve, asked.realm, asked.client.id, asked.redirect_uri, challenge
     )
+    request.state.changed_nothing = False
     return see_other(asked.reply(code=code))
 
 

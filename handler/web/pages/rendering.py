@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from core.clock import moment
 from handler.services import Services
 from handler.web.pages.assets import WEB, asset_url
+from handler.web.pages.form_markup import with_nonces
 from handler.web.pages.translation import Words, language_of
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Area:
             "path": request.scope["path"],
             "is_signed_in": getattr(request.state, "is_signed_in", False),
         }
-        return _templates(self.name).get_template(template).render(shared | values)
+        return with_nonces(_templates(self.name).get_template(template).render(shared | values))
 
     def render(
         self,

@@ -13,8 +13,10 @@ from core.refusal import Refusal
 from handler.tools.argument_types import trimmed
 from handler.web.address import peer_of
 from handler.web.pages.forms import read_form
-from handler.web.pages.rendering import see_other, services_of, wants_page
+from handler.web.pages.refused_forms import SentForm
+from handler.web.pages.rendering import Area, see_other, services_of, wants_page
 
+AREA = Area("signin")
 COOKIE = "brain_fight"
 
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -29,8 +31,7 @@ def moderator_only(endpoint: Endpoint) -> Endpoint:
         if not await is_signed_in(request):
             if not wants_page(request):
                 raise Refusal("signed_out", "Sign in with the moderator key first.")
-            here = request.scope["path"] + (f"?{query}" if (query := urlencode(request.query_params)) else "")
-            return see_other(f"/signin?{urlencode({'next': here})}" if is_read and here != "/" else "/signin")
+            return _to_sign_in(request) if is_read else await _keep_form(request)
         if not is_read:
             require_same_origin(request)
         return await endpoint(request)
@@ -38,8 +39,48 @@ def moderator_only(endpoint: Endpoint) -> Endpoint:
     return guarded
 
 
+def _to_sign_in(request: Request) -> Response:
+    here = request.scope["path"] + (f"?{query}" if (query := urlencode(request.query_params)) else "")
+    return see_other(f"/signin?{urlencode({'next': here})}" if here != "/" else "/signin")
+
+
+async def _keep_form(request: Request) -> Response:
+    """The form travels in the sign-in page, so that nothing is stored for someone who is not signed in."""
+    if request.scope["path"] == "/signout":
+        request.state.changed_nothing = True
+        return see_other("/signin")
+    require_same_origin(request)
+    sent = await SentForm.of(request)
+    return sign_in_page(request, sent.pages[0], sent, AREA.words(request)("form.signed_out"), status=401)
+
+
+def sign_in_page(
+    request: Request, destination: str, kept: SentForm | None = None, problem: str | None = None, status: int = 200
+) -> Response:
+    return AREA.render(
+        request,
+        "signin.html",
+        status_code=status,
+        problem=problem,
+        destination=destination,
+        kept=kept and kept.model_dump_json(),
+        is_generated=configured_hash(request) is None,
+    )
+
+
+def cookie_of(request: Request) -> str | None:
+    return request.cookies.get(cookie_name(request))
+
+
+def cookie_name(request: Request, *, is_new: bool = False) -> str:
+    """A host's ports share their cookies, so a server that finds the usual name taken adds its port to it."""
+    _, _, port = request.headers.get("host", "").rpartition(":")
+    own = f"{COOKIE}_{port}" if port.isascii() and port.isdecimal() else COOKIE
+    return own if own in request.cookies or (is_new and COOKIE in request.cookies) else COOKIE
+
+
 async def is_signed_in(request: Request) -> bool:
-    key_hash, secret = configured_hash(request), request.cookies.get(COOKIE)
+    key_hash, secret = configured_hash(request), cookie_of(request)
     answer = bool(secret and await services_of(request).run(sign_ins.is_current, secret, key_hash))
     request.state.is_signed_in = answer
     return answer
@@ -60,15 +101,17 @@ async def check_key(request: Request, key: str) -> None:
 
 
 def require_same_origin(request: Request) -> None:
+    if not is_same_origin(request):
+        raise Refusal("cross_site", "That request did not come from one of these pages, so nothing was changed.")
+
+
+def is_same_origin(request: Request) -> bool:
     """Browsers set these two headers themselves, and no page can forge them."""
     if site := request.headers.get("sec-fetch-site"):
-        is_own = site == "same-origin"
-    else:
-        host = request.headers.get("host", "").lower()
-        own = (f"http://{host}", f"https://{host}", services_of(request).settings.public_url)
-        is_own = request.headers.get("origin", "").lower() in own
-    if not is_own:
-        raise Refusal("cross_site", "That request did not come from one of these pages, so nothing was changed.")
+        return site == "same-origin"
+    host = request.headers.get("host", "").lower()
+    own = (f"http://{host}", f"https://{host}", services_of(request).settings.public_url)
+    return request.headers.get("origin", "").lower() in own
 
 
 def configured_hash(request: Request) -> str | None:

@@ -13,17 +13,19 @@ from core.refusal import Refusal
 from handler.web.address import base_url
 from handler.web.errors import status_of
 from handler.web.pages.failures import explain
-from handler.web.pages.rendering import Area, see_other, services_of
+from handler.web.pages.refused_forms import SentForm, bring_back
+from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import (
+    AREA,
     COOKIE,
     check_key,
     configured_hash,
+    cookie_name,
     is_signed_in,
     moderator_only,
     read_key_form,
+    sign_in_page,
 )
-
-AREA = Area("signin")
 
 _OWN_PATH = re.compile(r"/(?!/)[\w/?&=%+.~-]{0,4000}", re.ASCII)
 
@@ -31,48 +33,45 @@ _OWN_PATH = re.compile(r"/(?!/)[\w/?&=%+.~-]{0,4000}", re.ASCII)
 async def sign_in(request: Request) -> Response:
     if request.method == "POST":
         form = await read_key_form(request)
-        return await _exchange(request, form.get("key", ""), _own_path(form.get("next", "")))
+        kept = SentForm.unpacked(form.get("kept", ""))
+        return await _exchange(request, form.get("key", ""), _own_path(form.get("next", "")), kept)
     destination = _own_path(request.query_params.get("next", ""))
     if await is_signed_in(request):
         return see_other(destination)
     # Only a generated key comes in a link: one that lasts must stay out of histories and proxies' logs.
     if "key" in request.query_params and configured_hash(request) is None:
         return await _exchange(request, request.query_params["key"], destination)
-    return _form(request, destination)
+    return sign_in_page(request, destination)
 
 
 @moderator_only
 async def sign_out(request: Request) -> Response:
-    await services_of(request).run(sign_ins.sign_out, request.cookies[COOKIE], configured_hash(request))
+    # A browser that signed in here twice holds a cookie under each name.
+    for name in {COOKIE, cookie_name(request)} & request.cookies.keys():
+        await services_of(request).run(sign_ins.sign_out, request.cookies[name], configured_hash(request))
     return _with_cookie(request, see_other("/signin"), "", lifetime=0)
 
 
-async def _exchange(request: Request, key: str, destination: str) -> Response:
+async def _exchange(request: Request, key: str, destination: str, kept: SentForm | None = None) -> Response:
     try:
         await check_key(request, key)
     except Refusal as refusal:
-        return _form(request, destination, refusal)
+        return sign_in_page(request, destination, kept, explain(request, refusal), status_of(refusal))
     secret = await services_of(request).run(sign_ins.sign_in, configured_hash(request))
-    return _with_cookie(request, see_other(destination), secret, lifetime=sign_ins.LIFETIME)
-
-
-def _form(request: Request, destination: str, refusal: Refusal | None = None) -> Response:
-    return AREA.render(
-        request,
-        "signin.html",
-        status_code=status_of(refusal) if refusal else 200,
-        problem=refusal and explain(request, refusal),
-        destination=destination,
-        is_generated=configured_hash(request) is None,
-    )
+    response: Response = see_other(destination)
+    if kept:
+        cookie = f"{cookie_name(request, is_new=True)}={secret}"
+        response = await bring_back(request, kept, AREA.words(request)("form.send_again"), 200, cookie)
+    return _with_cookie(request, response, secret, lifetime=sign_ins.LIFETIME)
 
 
 def _with_cookie(request: Request, response: Response, secret: str, *, lifetime: int) -> Response:
     # A server with a public https address may also be opened directly, over plain loopback.
     is_direct = request.headers.get("origin", "").startswith("http://") and is_loopback(request.url.hostname or "")
     is_secure = base_url(request, services_of(request).settings).startswith("https:") and not is_direct
+    name = cookie_name(request, is_new=bool(secret))
     # Lax, not Strict: a room's link is followed from a chat on another site.
-    response.set_cookie(COOKIE, secret, max_age=lifetime // SECOND, secure=is_secure, httponly=True, samesite="lax")
+    response.set_cookie(name, secret, max_age=lifetime // SECOND, secure=is_secure, httponly=True, samesite="lax")
     return response
 
 

@@ -3,11 +3,6 @@
 const form = document.getElementById("composer");
 const box = form.elements.content;
 
-const newNonce = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-
-// It stays the same until a send is known to have landed, so that sending again cannot post twice.
-let nonce = newNonce();
-
 function noteDraft() {
   box.rows = Math.min(box.value.split("\n").length, 8);
   if (box.value) sessionStorage.setItem(form.action, box.value);
@@ -20,8 +15,7 @@ export function setOpen(isOpen) {
 
 export async function sendDraft(post) {
   const content = box.value;
-  await post({ content, nonce });
-  nonce = newNonce();
+  await post({ content, nonce: form.elements.nonce.value });
   if (box.value.startsWith(content)) box.value = box.value.slice(content.length);
   noteDraft();
 }

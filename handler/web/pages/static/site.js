@@ -16,9 +16,37 @@ export class Refused extends Error {
 /** A fetch that throws `Refused`, with a sentence to show. Its `code` is undefined if the server did not answer. */
 export async function ask(url, options) {
   const response = await fetch(url, { signal: AbortSignal.timeout(30_000), ...options }).catch(() => null);
+  const refusal = response?.ok ? null : await response?.json().catch(() => null);
+  const fields = options?.body instanceof URLSearchParams ? options.body : null;
+  if (fields && (response?.ok || refusal?.error === "form_unanswered")) renewNonce(fields.get("nonce"));
+  if (fields && refusal?.error === "signed_out") sendAsPage(url, fields);
   if (response?.ok) return response;
-  const refusal = await response?.json().catch(() => null);
   throw new Refused(refusal?.error ? refusal.message : document.body.dataset.unreachable, refusal?.error);
+}
+
+/** A form keeps its nonce until it is known to have been answered, so that sending it again cannot act twice. */
+function renewNonce(spent) {
+  for (const input of document.getElementsByName("nonce")) {
+    if (input.value === spent) input.value = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  }
+}
+
+/** The server then asks for the key, and brings the form back. */
+function sendAsPage(action, fields) {
+  const form = Object.assign(document.createElement("form"), { method: "post", action, hidden: true });
+  for (const [name, value] of fields) form.append(Object.assign(document.createElement("textarea"), { name, value }));
+  document.body.appendChild(form).submit();
+}
+
+/** Makes a page on which a form came back like one that was opened and filled in by hand. */
+function settle(banner) {
+  history.replaceState(null, "", banner.dataset.cameBack);
+  for (const box of banner.closest("form").querySelectorAll("textarea")) {
+    Object.assign(box, { defaultValue: "", value: box.value });
+  }
+  const dialog = banner.closest("dialog");
+  dialog?.close();
+  dialog?.showModal();
 }
 
 let toastTimer;
@@ -75,6 +103,11 @@ document.addEventListener("click", (event) => {
     .finally(() => (control.ariaBusy = null));
 });
 
+// By the second click of a double click, another form's button may have taken the place of the first.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form?.method === "post") event.preventDefault();
+});
+
 document.addEventListener(
   "submit",
   (event) => {
@@ -85,3 +118,4 @@ document.addEventListener(
 );
 
 showLocalTimes(document);
+document.querySelectorAll("[data-came-back]").forEach(settle);

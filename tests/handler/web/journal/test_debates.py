@@ -5,6 +5,7 @@ from core.arena import moderating
 from core.debate.enums import Verdict
 from core.debate.lookup import find
 from tests.handler.web.journal.reading import HOME, path_of, read, words_of
+from tests.handler.web.pages.forms import without_nonces
 from tests.harness.assistant import SEED
 from tests.harness.rigging import Always, set_scores
 
@@ -53,7 +54,7 @@ async def test_no_page_of_an_open_debate_depends_on_its_likely_winner(world, ass
     for winner in Verdict:
         world.engine.run(favour, winner)
         paths = ("/journal", HOME, path_of(debate), f"{HOME}/decisions.csv", f"{HOME}/decisions.md")
-        seen.add(tuple([(await client.get(path)).raise_for_status().text for path in paths]))
+        seen.add(tuple([without_nonces((await client.get(path)).raise_for_status().text) for path in paths]))
     assert len(seen) == 1
 
 

@@ -195,3 +195,19 @@ async def test_on_lambda_with_no_key_the_pages_say_how_to_set_one_and_open_for_n
             assert answer["statusCode"] == 503
             assert "BRAIN_FIGHT_MODERATOR_KEY_SHA256" in answer["body"]
             assert not answer.get("cookies")
+
+
+async def test_two_servers_on_one_host_each_keep_their_sign_in(world, url):
+    with another_instance(world, moderator_key="another key") as other:
+        async with signed_in(url) as client:
+            await client.post(f"{other}/signin", data={"key": "another key"}, headers={"origin": other})
+            assert [await opens(it, client.cookies) for it in (url, other)] == [True, True]
+            await client.post(f"{other}/signout", headers={"origin": other})
+            assert [await opens(it, client.cookies) for it in (url, other)] == [True, False]
+
+
+async def test_signing_out_ends_both_sign_ins_of_a_browser_that_signed_in_twice(url):
+    async with signed_in(url) as client:
+        await try_key(client, KEY)
+        await client.post("/signout")
+        assert not await opens(url, client.cookies)
