@@ -55,7 +55,7 @@ MODULES = {
     "handler.tools.views": "handler.tools.debate_views",
     "handler.web.arena.lobby": "handler.web.arena.room_list",
     "handler.web.arena.presence": "core.arena.presence",
-    "handler.web.arena.scene": "handler.web.arena.room_view",
+    "handler.web.arena.scene": "core.arena.moderator_view",
     "handler.web.arena.watching": "handler.web.arena.room_page",
     "handler.web.connector": "handler.web.mcp_endpoint",
     "handler.web.guard": "handler.web.request_guard",

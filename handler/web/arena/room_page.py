@@ -2,18 +2,17 @@
 
 import time
 from collections.abc import Iterable
-from itertools import chain, islice
-from typing import TypeVar
+from itertools import islice
+from typing import Any, TypeVar
 
 from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from core.arena import repository
+from core.arena.moderator_view import Scene, View, catch_up, look_back, round_of
 from core.arena.records import Entry, Held
-from core.unit_of_work import Work
 from handler.web.arena.area import AREA, number_in
-from handler.web.arena.room_view import Scene, glance, round_of, scene
 from handler.web.pages.rendering import services_of
 from handler.web.signin.access import moderator_only
 
@@ -29,62 +28,44 @@ PARTS = ("controls", "fighters", "request", "cue", "verdicts")
 
 @moderator_only
 async def room_page(request: Request) -> Response:
-    return await services_of(request).run(_room_page, request)
+    view = await services_of(request).run(look_back, request.path_params["room_id"], BATCH_MESSAGES)
+    values = await run_in_threadpool(_latest, request, view)
+    parts = await run_in_threadpool(_parts, request, view.scene)
+    return AREA.render(request, "room.html", scene=view.scene, version=view.version, parts=parts, **values)
 
 
 @moderator_only
 async def updates(request: Request) -> Response:
-    return JSONResponse(await services_of(request).run(_updates, request))
+    query = request.query_params
+    known = number_in(request, "after"), set(query.getlist("held")), query.get("version", "")
+    view = await services_of(request).run(catch_up, request.path_params["room_id"], BATCH_MESSAGES, *known)
+    return JSONResponse(await run_in_threadpool(_changes, request, view) if view else {"is_changed": False})
 
 
 @moderator_only
 async def earlier(request: Request) -> Response:
-    return JSONResponse(await services_of(request).run(_earlier, request))
+    before = number_in(request, "before")
+    view = await services_of(request).run(look_back, request.path_params["room_id"], BATCH_MESSAGES, before)
+    return JSONResponse(await run_in_threadpool(_latest, request, view))
 
 
-def _room_page(work: Work, request: Request) -> Response:
-    seen = glance(work, request.path_params["room_id"])
-    shown = scene(work, seen)
-    first, log = _before(work, request, shown, seen.room.cursor + 1)
-    parts = _parts(request, shown)
-    return AREA.render(request, "room.html", scene=shown, version=seen.version, first=first, log=log, parts=parts)
-
-
-def _updates(work: Work, request: Request) -> dict[str, object]:
-    """The page says how far its log goes, which held messages it has, and which version of the rest."""
-    seen = glance(work, request.path_params["room_id"])
-    room, after = seen.room, number_in(request, "after")
-    # Only a delivery takes held messages away, and a delivery moves the log on.
-    has_held = set(request.query_params.getlist("held")) if after >= room.cursor else set()
-    lacks_held = len(has_held) < room.held
-    if after >= room.cursor and not lacks_held and seen.version == request.query_params.get("version"):
-        return {"is_changed": False}
-    shown = scene(work, seen)
-    held = [it for it in repository.held(work, room) if str(it.position) not in has_held] if lacks_held else []
-    batch = _batch(request, shown, chain[Entry | Held](repository.entries(work, room, after), held))
+def _changes(request: Request, view: View) -> dict[str, object]:
+    batch = _batch(request, view.scene, view.messages)
     return {
         "is_changed": True,
-        "version": seen.version,
-        "status": room.status,
-        "parts": _parts(request, shown),
+        "version": view.version,
+        "status": view.scene.room.status,
+        "parts": _parts(request, view.scene),
         "entries": [html for it, html in batch if isinstance(it, Entry)],
         "held": [html for it, html in batch if isinstance(it, Held)],
-        "has_more": 0 < len(batch) < max(0, room.cursor - after) + len(held),
+        "has_more": 0 < len(batch) < view.missing,
     }
 
 
-def _earlier(work: Work, request: Request) -> dict[str, object]:
-    shown = scene(work, glance(work, request.path_params["room_id"]))
-    first, log = _before(work, request, shown, number_in(request, "before"))
-    return {"first": first, "entries": log}
-
-
-def _before(work: Work, request: Request, shown: Scene, before: int) -> tuple[int, list[Markup]]:
-    """The batch that ends just before an id, and the id that it starts at."""
-    last = min(before - 1, shown.room.cursor)
-    entries = list(repository.entries(work, shown.room.but(cursor=last), max(0, last - BATCH_MESSAGES)))
-    batch = _batch(request, shown, reversed(entries))
-    return last + 1 - len(batch), [html for _, html in reversed(batch)]
+def _latest(request: Request, view: View) -> dict[str, Any]:
+    """The batch that ends the view, and the id that it starts at."""
+    batch = _batch(request, view.scene, reversed(view.messages))
+    return {"first": view.missing + 1 - len(batch), "entries": [html for _, html in reversed(batch)]}
 
 
 def _batch(request: Request, shown: Scene, messages: Iterable[Message]) -> list[tuple[Message, Markup]]:

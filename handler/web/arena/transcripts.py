@@ -1,18 +1,18 @@
 """A room's log as a file. Its pages are pieces of one document, to be joined end to end."""
 
 import json
-import re
 from typing import Protocol
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.arena import repository
+from core.arena import moderator_view
 from core.arena.records import About, Entry
 from core.arena.room import SYSTEM, USER, Room, Status
 from core.clock import moment
-from core.unit_of_work import Work
+from core.text.markdown_escaping import literal, quoted
 from handler.tools import room_views
 from handler.web.arena.area import AREA, number_in
 from handler.web.pages.downloads import PAGE_BYTES, download
@@ -57,26 +57,26 @@ class AsMarkdown:
     ending = ""
 
     def opening(self, room: Room, about: About, t: Words) -> str:
-        names, status = " · ".join(map(_literal, room.names)), t(f"status.{room.status}")
-        blocks = [f"# {_literal(room.topic)}", f"{status}: {names}"]
+        names, status = " · ".join(map(literal, room.names)), t(f"status.{room.status}")
+        blocks = [f"# {literal(room.topic)}", f"{status}: {names}"]
         if about.description:
-            blocks.append(_quoted(about.description))
+            blocks.append(quoted(about.description))
         if room.status is Status.COMPLETED:
             if room.winner:
                 is_draw = room.winner not in room.names
-                blocks.append(f"**{t('verdict.draw') if is_draw else t('verdict.wins', name=_literal(room.winner))}**")
+                blocks.append(f"**{t('verdict.draw') if is_draw else t('verdict.wins', name=literal(room.winner))}**")
             if about.conclusion:
-                blocks += [f"## {t('field.conclusion')}", _quoted(about.conclusion)]
+                blocks += [f"## {t('field.conclusion')}", quoted(about.conclusion)]
         return "\n\n".join(blocks) + "\n"
 
     def entry(self, entry: Entry, t: Words) -> str:
         if entry.author == SYSTEM:
-            subject = t("moderator") if entry.subject == USER else _literal(entry.subject or "")
+            subject = t("moderator") if entry.subject == USER else literal(entry.subject or "")
             line, text = f"*{t(f'notice.{entry.notice}', name=subject)}*", entry.remark
         else:
-            author = t("moderator") if entry.author == USER else _literal(entry.author)
+            author = t("moderator") if entry.author == USER else literal(entry.author)
             line, text = f"## {author} · {moment(entry.at):%Y-%m-%d %H:%M} UTC", entry.content
-        return f"\n{line}\n" + (f"\n{_quoted(text)}\n" if text else "")
+        return f"\n{line}\n" + (f"\n{quoted(text)}\n" if text else "")
 
 
 _FORMATS: dict[str, Format] = {"md": AsMarkdown(), "json": AsJson()}
@@ -86,14 +86,15 @@ _FORMATS: dict[str, Format] = {"md": AsMarkdown(), "json": AsJson()}
 async def transcript(request: Request) -> Response:
     if request.path_params["suffix"] not in _FORMATS:
         raise HTTPException(404)
-    return await services_of(request).run(_page, request, request.path_params["suffix"])
+    after = number_in(request, "after")
+    read = await services_of(request).run(moderator_view.transcript, request.path_params["room_id"], after, PAGE_BYTES)
+    return await run_in_threadpool(_page, request.path_params["suffix"], AREA.words(request), after, *read)
 
 
-def _page(work: Work, request: Request, suffix: str) -> Response:
-    form, words = _FORMATS[suffix], AREA.words(request)
-    room, after = repository.load(work, request.path_params["room_id"]), number_in(request, "after")
-    pieces, size = [] if after else [form.opening(room, repository.about(work, room), words)], 0
-    for entry in repository.entries(work, room, after):
+def _page(suffix: str, words: Words, after: int, room: Room, about: About, entries: list[Entry]) -> Response:
+    form = _FORMATS[suffix]
+    pieces, size = [] if after else [form.opening(room, about, words)], 0
+    for entry in entries:
         pieces.append(form.entry(entry, words))
         after, size = entry.id, size + len(pieces[-1].encode())
         if size > PAGE_BYTES:
@@ -105,12 +106,3 @@ def _page(work: Work, request: Request, suffix: str) -> Response:
 
 def _iso(time: int) -> str:
     return moment(time).isoformat(timespec="seconds")
-
-
-def _literal(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>#&~|]", r"\\\g<0>", " ".join(text.split()))
-
-
-def _quoted(text: str) -> str:
-    """Inside a quotation, an open code fence ends with its message and a heading cannot pass for another speaker's."""
-    return "\n".join(f"> {line}" if line else ">" for line in re.split(r"\r\n|\r|\n", text))

@@ -1,8 +1,13 @@
 import pytest
 
 from core.arena import listening, moderating
+from core.arena.moderator_view import glance
 from core.clock import MINUTE
-from handler.web.arena.room_view import glance
+
+
+@pytest.fixture
+async def room(assistant):
+    return await assistant.open_room()
 
 
 @pytest.fixture
@@ -48,3 +53,17 @@ async def test_an_agent_that_only_sends_is_present_for_a_minute_after_each_send(
     world.clock.advance(minutes=2)
     await assistant.say(room, "Claude", "First,", end_turn=False)
     assert seen() == ("writing", "left")
+
+
+@pytest.mark.parametrize("reopen", [moderating.resume, moderating.pause])
+async def test_in_a_reopened_room_an_agent_is_gone_until_it_calls_again(world, assistant, room, seen, reopen):
+    await assistant.say(room, "Claude", "Tabs.")
+    await assistant.wait(room, "Codex")
+    world.engine.run(moderating.complete, room)
+    await assistant.wait(room, "Codex")
+    world.engine.run(reopen, room)
+    assert seen() == ("left", "left")
+    await assistant.read(room, agent_name="Claude")
+    assert seen() == ("waiting", "left")
+    await assistant.say(room, "Codex", "Spaces.")
+    assert seen()[1] == "waiting"

@@ -1,11 +1,13 @@
-"""A room as its moderator sees it, apart from the log."""
+"""A room as its moderator sees it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import islice
 
 from core.arena import duel, repository
 from core.arena.guidance import join_line
 from core.arena.presence import Presence, presence
-from core.arena.records import About
+from core.arena.records import About, Entry, Held
 from core.arena.room import ALL, Room, Status
 from core.debate.enums import Side
 from core.unit_of_work import Work
@@ -40,6 +42,46 @@ class Scene:
     fighters: dict[str, Fighter]
     is_duel: bool
     is_settled: bool
+
+
+@dataclass(frozen=True)
+class View:
+    scene: Scene
+    version: str
+    messages: list[Entry | Held]
+    missing: int = 0  # how many messages the reader lacks, these included
+
+
+def look_back(work: Work, room_id: str, count: int, before: int | None = None) -> View:
+    """The entries that end just before an id, or the latest ones."""
+    seen = glance(work, room_id)
+    last = seen.room.cursor if before is None else max(0, min(before - 1, seen.room.cursor))
+    entries = repository.entries(work, seen.room.but(cursor=last), max(0, last - count))
+    return View(scene(work, seen), seen.version, list(entries), last)
+
+
+def catch_up(work: Work, room_id: str, count: int, after: int, held: Collection[str], version: str) -> View | None:
+    """What is new to a reader whose log goes as far as `after`, and who has these held positions and this version."""
+    seen = glance(work, room_id)
+    room = seen.room
+    # Only a delivery takes held messages away, and a delivery moves the log on.
+    held = held if after >= room.cursor else ()
+    lacks_held = len(held) < room.held
+    if after >= room.cursor and not lacks_held and seen.version == version:
+        return None
+    new_held = [it for it in repository.held(work, room) if str(it.position) not in held] if lacks_held else []
+    messages: list[Entry | Held] = [*islice(repository.entries(work, room, after), count), *new_held]
+    return View(scene(work, seen), seen.version, messages, max(0, room.cursor - after) + len(new_held))
+
+
+def transcript(work: Work, room_id: str, after: int, size: int) -> tuple[Room, About, list[Entry]]:
+    """The log beyond `after`, up to the entry that passes `size` bytes."""
+    room, entries = repository.load(work, room_id), []
+    for entry in repository.entries(work, room, after):
+        entries.append(entry)
+        if (size := size - len(entry.model_dump_json().encode())) < 0:
+            break
+    return room, repository.about(work, room), entries
 
 
 def glance(work: Work, room_id: str) -> Glance:
