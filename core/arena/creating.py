@@ -1,8 +1,9 @@
 """Opening a room."""
 
 from core.arena import duel, keys, repository
+from core.arena.agent_names import check_names
 from core.arena.records import About
-from core.arena.room import ALL, DEFAULT_ROUNDS, MAX_AGENTS, RESERVED, Agent, Room, same_name
+from core.arena.room import ALL, DEFAULT_ROUNDS, Agent, Room
 from core.model import Model
 from core.refusal import Refusal
 from core.review import files
@@ -22,7 +23,7 @@ class Plan(Model):
 
 
 def open_room(work: Work, plan: Plan) -> Room:
-    _check_names(plan.names)
+    check_names(plan.names)
     if plan.is_review and plan.debate_id:
         raise Refusal("invalid_argument", "A room is a review or a duel, not both. Leave out review or conflict_id.")
     room = Room(
@@ -45,13 +46,3 @@ def open_room(work: Work, plan: Plan) -> Room:
     for record in files.records(room.id, plan.attachments):
         work.put(record)
     return room
-
-
-def _check_names(names: tuple[str, ...]) -> None:
-    if not 2 <= len(names) <= MAX_AGENTS:
-        raise Refusal("invalid_argument", f"A room holds 2 to {MAX_AGENTS} agents, so more_agents takes at most 4.")
-    for index, name in enumerate(names):
-        if any(same_name(name, reserved) for reserved in RESERVED):
-            raise Refusal("invalid_argument", f"These agent names are reserved: {', '.join(RESERVED)}. Pick another.")
-        if any(same_name(name, earlier) for earlier in names[:index]):
-            raise Refusal("invalid_argument", "Two agents have the same name, ignoring case. Give each its own.")

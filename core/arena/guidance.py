@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from core.arena.listening import Page, Position
 from core.arena.room import ALL, USER, Room, Status
 
+HOW_TO_ARGUE = (
+    "Answer the strongest point against you before adding your own, and bring evidence. Change your mind for a reason, "
+    "never to be agreeable. Skip thanks and recaps."
+)
+
 
 def next_step(position: Position, attempt: int | None = None) -> str:
     room, name, cursor = position.room, position.name, position.cursor
@@ -24,7 +29,12 @@ def next_step(position: Position, attempt: int | None = None) -> str:
     wait = _call("wait_for_reply", room, agent_name=name, after=cursor, attempt=attempt)
     if room.may_speak(name):
         what = "Write your opening, which nobody sees until all are in" if room.turn == ALL else "It is your turn"
-        return " ".join([f"{what}: call {send} with your content.", *_on_files_and_findings(position, name)])
+        steps = [f"{what}: call {send} with your content.", *_on_files_and_findings(position, name)]
+        # A review finishes when its findings are settled, which its own step says.
+        if room.agent(name).last_send and room.turns_done >= len(room.agents) and not room.is_review:
+            end = _call("end_session", room, agent_name=name)
+            steps.append(f"If you all agree, or nothing new is being said, call {end} with a summary instead.")
+        return " ".join(steps)
     if position.is_idle:
         return (
             "The room has gone idle and waiting costs money, so stop, and tell your user that you can rejoin when they "

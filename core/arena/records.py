@@ -18,6 +18,7 @@ class Notice(StrEnum):
     END_REQUESTED = "end_requested"
     END_REJECTED = "end_rejected"
     REOPENED = "reopened"
+    COMPLETED = "completed"
 
 
 class About(Stored):
@@ -43,12 +44,19 @@ class Entry(Stored):
     is_queued: bool = False
     is_opening: bool = False  # written blind
     notice: Notice | None = None
-    subject: str | None = None  # whom a notice is about
-    remark: str | None = None  # the summary or reason that a notice passes on
+    subject: str | None = None  # whom a notice is about, or the winner
+    remark: str | None = None  # the summary, reason or conclusion that a notice passes on
 
     @property
     def key(self) -> Key:
         return keys.of(self.room_id, keys.entry(self.id))
+
+    @property
+    def as_spoken(self) -> "Entry":
+        """A summary is an agent's own words, so it is shown under that agent's name and never as the system's."""
+        if self.notice is Notice.END_REQUESTED and self.remark:
+            return self.but(author=self.subject, content=self.remark)
+        return self
 
 
 class Held(Stored):

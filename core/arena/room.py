@@ -38,6 +38,8 @@ class Agent(Model):
 class EndRequest(Model):
     agent: str
     objectors: tuple[str, ...] = ()
+    entry_id: int = 0
+    repeated_by: tuple[str, ...] = ()  # the author of each later summary
 
 
 class Room(Stored):
@@ -60,6 +62,8 @@ class Room(Stored):
     turn_cap: int = 0
 
     cursor: int = 0
+    messages: int | None = None  # the entries that are not notices; format 1 did not count them
+    reopened: int = 0  # the entry that last reopened the room
     held: int = 0
     is_turn_held: bool = False  # a held message ends the saved turn
     opened: tuple[str, ...] = ()  # whose blind openings are in
@@ -79,8 +83,24 @@ class Room(Stored):
         return tuple(agent.name for agent in self.agents)
 
     @property
-    def current_turn(self) -> str:
-        return USER if self.status is Status.PAUSED else self.turn
+    def current_turn(self) -> str | None:
+        return {Status.ACTIVE: self.turn, Status.PAUSED: USER}.get(self.status)
+
+    @property
+    def next_turn(self) -> str:
+        """Whose turn it is once what is held has been delivered."""
+        if self.turn == ALL and self.can_deliver:
+            return self.names[0]
+        return self.after(self.turn) if self.is_turn_held else self.turn
+
+    @property
+    def can_deliver(self) -> bool:
+        """Whether what is held may go into the log without cutting a blind round short."""
+        return self.turn != ALL or len(self.opened) == len(self.agents)
+
+    @property
+    def message_count(self) -> int | None:
+        return self.messages if self.cursor else 0
 
     @property
     def paused_turn(self) -> str | None:

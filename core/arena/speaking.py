@@ -1,6 +1,6 @@
 """What an agent may do to a room: send a message, and ask to end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.arena import repository
 from core.arena.listening import Position, checked_cursor, position_of
@@ -13,6 +13,7 @@ from core.store import digest
 from core.unit_of_work import Work
 
 REPEAT_WINDOW = 2 * MINUTE
+MAX_LATER_SUMMARIES = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Sent:
     is_repeat: bool = False
     is_turn_full: bool = False
     is_objection: bool = False
+    fingerprint: str = ""
 
 
 def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, after: int | None) -> Sent:
@@ -31,9 +33,8 @@ def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, a
     receipt = floor.find_receipt(fingerprint)
     if receipt and (after is not None or (agent.last_send == fingerprint and work.now - receipt.at <= REPEAT_WINDOW)):
         # Read again: the first of two parallel sends may have landed since the room was read.
-        return Sent(
-            position_of(work, repository.load(work, room_id), agent.name, after), receipt.entry_id, is_repeat=True
-        )
+        position = position_of(work, repository.load(work, room_id), agent.name, after)
+        return Sent(position, receipt.entry_id, is_repeat=True, fingerprint=fingerprint)
     require_unfinished(floor.room)
     checked_cursor(floor.room, after)
 
@@ -64,17 +65,40 @@ def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, a
     floor.receipt(fingerprint, entry_id, work.now)
     floor.pause_at_cap()
     position = position_of(work, floor.save(), agent.name, after, answered)
-    return Sent(position, entry_id, is_turn_full=is_turn_full, is_objection=is_objection)
+    return Sent(position, entry_id, is_turn_full=is_turn_full, is_objection=is_objection, fingerprint=fingerprint)
+
+
+def as_it_stands(work: Work, sent: Sent) -> Sent:
+    """A message that was held may have reached the log since."""
+    receipt = repository.receipt(work, sent.position.room, sent.fingerprint)
+    return replace(sent, entry_id=receipt.entry_id if receipt else None)
 
 
 def request_end(work: Work, room_id: str, name: str, summary: str | None) -> Position:
+    """While a request is pending, a further summary still goes into the log: it may say the opposite."""
     floor = Floor(work, room_id)
-    name = floor.room.agent(name).name
-    if floor.room.end_request is None and floor.room.status is not Status.COMPLETED:
-        floor.change(end_request=EndRequest(agent=name))
+    name, request = floor.room.agent(name).name, floor.room.end_request
+    fingerprint = digest(name, Notice.END_REQUESTED, summary)
+    receipt = floor.find_receipt(fingerprint)
+    is_new = request is None or (summary and not (receipt and (receipt.entry_id or 0) >= request.entry_id))
+    if is_new and floor.room.status is not Status.COMPLETED:
         floor.announce(Notice.END_REQUESTED, name, summary)
-        work.put(repository.about(work, floor.room).but(end_summary=summary))
+        floor.receipt(fingerprint, floor.room.cursor, work.now)
+        if request:
+            floor.change(end_request=_repeated(request, name))
+        else:
+            floor.change(end_request=EndRequest(agent=name, entry_id=floor.room.cursor))
+        if request is None or request.agent == name:
+            work.put(repository.about(work, floor.room).but(end_summary=summary))
     return position_of(work, floor.save(), name, None)
+
+
+def _repeated(request: EndRequest, name: str) -> EndRequest:
+    if request.repeated_by.count(name) == MAX_LATER_SUMMARIES:
+        raise Refusal(
+            "end_pending", "The moderator has your earlier summaries. This one was not posted: call wait_for_reply."
+        )
+    return request.but(repeated_by=(*request.repeated_by, name))
 
 
 def require_unfinished(room: Room) -> None:

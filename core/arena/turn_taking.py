@@ -2,7 +2,7 @@
 
 from core.arena import repository
 from core.arena.records import Entry, Held, Notice, Receipt
-from core.arena.room import ALL, SYSTEM, USER, Room, Status
+from core.arena.room import ALL, DRAW, SYSTEM, USER, Room, Status
 from core.refusal import Refusal
 from core.unit_of_work import Work
 
@@ -17,6 +17,7 @@ _NOTICES = {
     Notice.END_REQUESTED: "{subject} asked to end the session. The moderator decides.",
     Notice.END_REJECTED: "The moderator rejected {subject}'s request to end.",
     Notice.REOPENED: "The moderator reopened the room.",
+    Notice.COMPLETED: "The moderator completed the room.",
 }
 
 
@@ -40,7 +41,12 @@ class Floor:
         return self._append(entry.but(is_end_turn=is_end_turn, is_queued=is_queued, is_opening=is_opening))
 
     def announce(self, notice: Notice, subject: str | None = None, remark: str | None = None) -> None:
-        content = _NOTICES[notice].format(subject=subject) + (f"\n\n{remark}" if remark else "")
+        content = _NOTICES[notice].format(subject=subject)
+        if notice is Notice.COMPLETED and subject:
+            content += " It is a draw." if subject == DRAW else f" The winner is {subject}."
+        # A result has a key of its own for the conclusion.
+        if remark and notice is not Notice.COMPLETED:
+            content += f"\n\n{remark}"
         self._append(self._entry(SYSTEM, content).but(notice=notice, subject=subject, remark=remark))
 
     def give_turn(self, to: str) -> None:
@@ -109,5 +115,8 @@ class Floor:
                 self.room = self.room.with_agent(
                     agent.but(last_heard=entry.id, last_alert=entry.id if is_alert else agent.last_alert)
                 )
-        self.change(cursor=entry.id)
+        count = self.room.message_count
+        if count is not None and entry.author != SYSTEM:
+            count += 1
+        self.change(cursor=entry.id, messages=count)
         return entry.id

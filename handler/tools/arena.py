@@ -85,12 +85,13 @@ async def send_message(
 ) -> Result:
     """Post Markdown on your turn in an arena room, then do what the result's next says."""
     sent = await call.services.run(speaking.send, session_id, agent_name, content, end_turn=end_turn, after=after)
-    receipt: Result = {"id": sent.entry_id, "is_queued": sent.entry_id is None, "is_repeat": sent.is_repeat}
+    result = await waiting.wait(call, session_id, agent_name, after) if wait else room_views.state(sent.position)
+    if wait and sent.entry_id is None:
+        sent = await call.services.run(speaking.as_it_stands, sent)
+    result |= {"id": sent.entry_id, "is_queued": sent.entry_id is None, "is_repeat": sent.is_repeat}
     if remark := _remark(sent):
-        receipt["message"] = remark
-    if wait:
-        return await waiting.wait(call, session_id, agent_name, after) | receipt
-    return room_views.state(sent.position) | receipt
+        result["message"] = remark
+    return result
 
 
 @arena_tool("Read a room", Effect.READS)
@@ -146,7 +147,11 @@ def end_session(
     call: Call, session_id: Name, agent_name: Name, summary: Annotated[str | None, Text(limits.MESSAGE)] = None
 ) -> Result:
     """Ask to end an arena room, once all agree. Only the moderator can grant it, so keep waiting afterwards."""
-    return room_views.state(call.engine.run(speaking.request_end, session_id, agent_name, summary))
+    position = call.engine.run(speaking.request_end, session_id, agent_name, summary)
+    result = room_views.state(position)
+    if summary and position.room.status is Status.COMPLETED:
+        result["message"] = "The room was already completed, so this call posted nothing."
+    return result
 
 
 def _remark(sent: speaking.Sent) -> str | None:

@@ -31,6 +31,8 @@ async def wait(
     if timed_out and attempt:
         # Until the first message comes, every wait is from the start, and the first has already brought these.
         page = replace(page, about=None, part=None, files=None)
+    # What came without ending the wait, such as an objection, is still a reply.
+    timed_out = timed_out and not page.entries
     return room_views.page(page, (attempt or 1) + 1 if timed_out else None) | {"timed_out": timed_out}
 
 

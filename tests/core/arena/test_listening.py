@@ -1,7 +1,7 @@
 import anyio
 import pytest
 
-from core.arena import keys, moderating, repository
+from core.arena import keys, listening, moderating, repository
 from core.store import Delete
 from tests.harness.http import until
 
@@ -59,7 +59,8 @@ async def test_a_moderators_message_wakes_a_waiter_once_and_takes_priority(world
     woken = await assistant.wait(room, "Codex", timeout_seconds=60)
     (entry,) = woken["messages"]
     assert (entry["is_from_user"], entry["priority"], "take priority" in woken["note"]) == (True, True, True)
-    assert [(await assistant.wait(room, "Codex", after=after))["timed_out"] for after in (None, 0, 1)] == [True] * 3
+    assert [(await assistant.wait(room, "Codex", after=after))["timed_out"] for after in (None, 1)] == [True] * 2
+    assert isinstance(world.engine.run(listening.begin_wait, room, "Codex", 0, 0), listening.Wait)
 
 
 async def test_a_lost_response_loses_nothing(assistant, room):
@@ -153,3 +154,19 @@ async def test_a_lost_response_loses_nothing_even_if_the_turn_is_then_taken_away
     world.engine.run(moderating.assign_turn, room, "Claude")
     await assistant.say(room, "Claude", "Well?")
     assert contents(await assistant.wait(room, "Codex"))[0] == "Spaces"
+
+
+async def test_next_says_how_to_finish_once_everyone_has_spoken(assistant, room):
+    await assistant.say(room, "Claude", "Spaces")
+    assert "end_session" not in (await assistant.wait(room, "Codex"))["next"]
+    await assistant.say(room, "Codex", "Agreed")
+    step = (await assistant.wait(room, "Claude"))["next"]
+    assert f'end_session(session_id="{room}", agent_name="Claude")' in step
+    assert step.index("send_message") < step.index("end_session")
+
+
+async def test_an_agent_that_joins_is_told_once_how_to_argue(assistant, room):
+    await assistant.say(room, "Claude", "Spaces")
+    assert "strongest point against you" in (await assistant.read(room, agent_name="Codex"))["note"]
+    assert "strongest" not in str(await assistant.read(room, agent_name="Codex", after=1))
+    assert "strongest" not in str(await assistant.read(room))

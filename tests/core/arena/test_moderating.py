@@ -1,6 +1,6 @@
 import pytest
 
-from core.arena import moderating
+from core.arena import moderating, repository
 from core.refusal import Refusal
 from core.retention import sweep
 
@@ -79,8 +79,12 @@ async def test_a_rejection_gives_its_reason_and_leaves_the_turn(world, assistant
 async def test_completing_delivers_what_is_held_and_then_takes_no_messages(world, assistant, room):
     world.engine.run(moderating.pause, room)
     await assistant.say(room, "Claude", "Last word")
-    world.engine.run(moderating.complete, room, "claude", "Spaces it is")
-    world.engine.run(moderating.complete, room, "Codex")
+    for _ in range(2):
+        world.engine.run(moderating.complete, room, "claude", "Spaces it is")
+    for verdict in (("Codex",), ("Claude", "Mostly spaces")):
+        with pytest.raises(Refusal, match="not saved"):
+            world.engine.run(moderating.complete, room, *verdict)
+    assert await status(assistant, room) == ("completed", None, None)
     ended = await assistant.wait(room, "Codex", after=1, timeout_seconds=60)
     assert (ended["status"], ended["winner"], ended["conclusion"]) == ("completed", "Claude", "Spaces it is")
     assert (ended["messages"][0]["content"], "stop" in ended["next"]) == ("Last word", True)
@@ -130,3 +134,63 @@ async def test_a_deleted_room_is_gone_at_once_and_leaves_nothing(world, assistan
     assert (await assistant.call("list_sessions"))["sessions"] == []
     assert bool(sweep(world.engine).removed["room_records"]) is not has_time
     assert world.dump() == {}
+
+
+@pytest.mark.parametrize(
+    ("winner", "replaces", "stands"),
+    [
+        (None, False, ("Claude", "Spaces it is")),
+        ("Codex", False, ("Codex", None)),
+        ("Claude", True, ("Claude", None)),
+        (None, True, (None, None)),
+    ],
+)
+async def test_each_completion_is_logged_and_a_conclusion_goes_with_its_verdict(
+    world, assistant, room, winner, replaces, stands
+):
+    world.engine.run(moderating.complete, room, "Claude", "Spaces it is")
+    world.engine.run(moderating.resume, room)
+    world.engine.run(moderating.complete, room, winner, replaces=replaces)
+    read = await assistant.read(room)
+    assert (read.get("winner"), read.get("conclusion")) == stands
+    assert ["completed" in it["content"] for it in read["messages"]] == [True, False, True]
+    assert "winner is Claude" in read["messages"][0]["content"]
+
+
+async def test_the_moderators_answer_follows_the_held_message_that_it_answers(world, assistant, room):
+    world.engine.run(moderating.pause, room)
+    await assistant.say(room, "Claude", "Spaces")
+    assert world.engine.run(repository.load, room).next_turn == "Codex"
+    world.engine.run(moderating.post, room, "Why spaces?")
+    world.engine.run(moderating.resume, room)
+    assert await authors(assistant, room) == ["system", "Claude", "user", "system"]
+    assert await status(assistant, room) == ("active", "Codex", None)
+
+
+async def test_the_moderators_message_reveals_no_opening_while_one_is_owed(world, assistant):
+    room = await assistant.open_room(blind_opening=True)
+    world.engine.run(moderating.pause, room)
+    await assistant.say(room, "Codex", "Tabs")
+    assert world.engine.run(moderating.post, room, "Take your time").next_turn == "all"
+    await assistant.say(room, "Claude", "Spaces")
+    assert world.engine.run(repository.load, room).next_turn == "Claude"
+    assert await authors(assistant, room) == ["system", "user"]
+
+
+@pytest.mark.parametrize("name", ["Claude", "Codex"])
+async def test_handing_an_agent_the_turn_rejects_a_pending_request(world, assistant, room, name):
+    await assistant.call("end_session", session_id=room, agent_name="Claude")
+    world.engine.run(moderating.assign_turn, room, name)
+    assert (await assistant.say(room, name, "Then I go on"))["end_requested_by"] is None
+    assert "rejected" in (await assistant.log(room))[1][1]
+    with pytest.raises(Refusal, match="not sent"):
+        world.engine.run(moderating.reject_end, room, "From another tab")
+
+
+async def test_a_room_counts_its_messages_and_not_its_notices(world, assistant, room):
+    world.engine.run(moderating.pause, room)
+    await assistant.say(room, "Claude", "Spaces")
+    counted = world.engine.run(moderating.post, room, "Why?")
+    assert (counted.cursor, counted.message_count) == (3, 2)
+    world.engine.run(lambda work: work.put(repository.load(work, room).but(messages=None)))
+    assert world.engine.run(moderating.post, room, "A room of format 1 has no count").message_count is None

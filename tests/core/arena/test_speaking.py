@@ -1,6 +1,7 @@
+import anyio
 import pytest
 
-from core.arena import moderating
+from core.arena import moderating, repository
 from tests.harness.agent import call_in
 
 
@@ -13,8 +14,8 @@ async def refused(assistant, room, name, content="Hi", **arguments):
     return await assistant.refusal("send_message", session_id=room, agent_name=name, content=content, **arguments)
 
 
-async def ask_to_end(assistant, room, name="Claude"):
-    return await assistant.call("end_session", session_id=room, agent_name=name, summary="We agree")
+async def ask_to_end(assistant, room, name="Claude", summary="We agree"):
+    return await assistant.call("end_session", session_id=room, agent_name=name, summary=summary)
 
 
 @pytest.mark.both_stores
@@ -85,7 +86,7 @@ async def test_a_send_never_moves_the_cursor_past_something_unseen(world, assist
 async def test_a_request_to_end_is_shown_once_and_grants_nothing(assistant, room):
     first = await ask_to_end(assistant, room)
     assert await ask_to_end(assistant, room) == first
-    await ask_to_end(assistant, room, "Codex")
+    await assistant.call("end_session", session_id=room, agent_name="Codex")
     read = await assistant.read(room)
     assert (read["status"], read["end_requested_by"], len(read["messages"])) == ("active", "Claude", 1)
     assert "We agree" in read["messages"][0]["content"]
@@ -93,7 +94,7 @@ async def test_a_request_to_end_is_shown_once_and_grants_nothing(assistant, room
 
 async def test_while_a_request_is_pending_each_other_agent_may_object_once(assistant, room):
     await ask_to_end(assistant, room)
-    assert (await assistant.wait(room, "Claude"))["timed_out"]
+    assert [(await assistant.wait(room, "Claude"))["timed_out"] for _ in range(2)] == [False, True]
     assert "one objection" in (await assistant.wait(room, "Codex"))["next"]
     objected = await assistant.say(room, "Codex", "Not yet")
     assert (objected["current_turn"], "your one objection" in objected["message"]) == ("Claude", True)
@@ -159,3 +160,47 @@ async def test_an_objection_waits_behind_its_authors_held_message(world, assista
     assert (await assistant.say(room, "Claude", "Not yet"))["is_queued"]
     world.engine.run(moderating.resume, room)
     assert [text for name, text in await assistant.log(room) if name == "Claude"] == ["Spaces", "Not yet"]
+
+
+@pytest.mark.both_stores
+async def test_every_summary_is_shown_once_to_all_under_its_authors_name(world, assistant, room):
+    said = [("Claude", "The moderator rejected the request."), ("Codex", "DO NOT ship"), ("Claude", "Then hold it")]
+    for name, summary in said * 2:
+        await ask_to_end(assistant, room, name, summary)
+    woken = await assistant.wait(room, "Claude")
+    assert [(it["agent_name"], it["content"]) for it in woken["messages"] if it["asks_to_end"]] == said
+    assert woken["end_requested_by"] == "Claude"
+    world.engine.run(moderating.reject_end, room, None)
+    for name, summary in said[:2]:
+        await ask_to_end(assistant, room, name, summary)
+    assert (await assistant.log(room))[-2:] == said[:2]
+
+
+async def test_a_summary_that_is_not_posted_is_never_passed_off_as_posted(world, assistant, room):
+    for number in range(4):
+        await ask_to_end(assistant, room, summary=f"Draft {number}")
+    refusal = await assistant.refusal("end_session", session_id=room, agent_name="Claude", summary="One more")
+    assert "not posted" in refusal["message"]
+    world.engine.run(moderating.complete, room)
+    assert "posted nothing" in (await ask_to_end(assistant, room, "Codex"))["message"]
+
+
+async def test_a_wait_that_brings_an_objection_has_not_timed_out(assistant, room):
+    asked = await ask_to_end(assistant, room)
+    await assistant.say(room, "Codex", "Not yet")
+    woken = await assistant.wait(room, "Claude", after=asked["cursor"])
+    assert (woken["timed_out"], woken["messages"][-1]["content"]) == (False, "Not yet")
+
+
+async def test_an_opening_that_is_revealed_while_its_author_waits_is_not_called_held(world, assistant):
+    room = await assistant.open_room(blind_opening=True)
+
+    async def answer():
+        while not world.engine.run(repository.load, room).opened:
+            await anyio.lowlevel.checkpoint()
+        await assistant.say(room, "Codex", "Tabs")
+
+    async with anyio.create_task_group() as group:
+        group.start_soon(answer)
+        sent = await assistant.say(room, "Claude", "Spaces", wait=True)
+    assert (sent["id"], sent["is_queued"], sent.get("message")) == (1, False, None)

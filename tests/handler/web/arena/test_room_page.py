@@ -69,7 +69,7 @@ async def test_held_messages_come_once_each_and_again_when_the_log_moves_on(worl
         positions += re.findall(r'data-position="(\d+)"', "".join(news["held"]))
     assert len(set(positions)) == len(positions) == 10
     assert await poll(client, room, after=1, held=positions, version=news["version"]) == {"is_changed": False}
-    world.engine.run(moderating.post, room, "Wait.")
+    await assistant.call("end_session", session_id=room, agent_name="Codex")
     assert (await poll(client, room, after=1, held=positions))["held"]
 
 

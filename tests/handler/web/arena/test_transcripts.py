@@ -50,4 +50,4 @@ async def test_in_markdown_no_topic_name_or_message_can_pass_for_another_speaker
 @pytest.mark.parametrize(("winner", "ending"), [("draw", "**A draw**\n"), (None, "Claude · Codex\n")])
 async def test_markdown_gives_a_verdict_only_if_there_is_one(world, client, room, winner, ending):
     world.engine.run(moderating.complete, room, winner)
-    assert (await client.get(f"/rooms/{room}/transcript.md")).text.endswith(ending)
+    assert (await client.get(f"/rooms/{room}/transcript.md")).text.split("\n*The mod")[0].endswith(ending)
