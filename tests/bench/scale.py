@@ -33,7 +33,7 @@ def starts(*storages):
     servers, times = [Pipe(storage) for storage in storages], [[] for _ in storages]
     for _ in range(300):
         for server, taken in zip(servers, times, strict=True):
-            debate_id = timed(server.call, taken)("start_debate", context="Quit?", seed=SEED)["conflictId"]
+            debate_id = timed(server.call, taken)("start_debate", context="Sell boat 7?", seed=SEED)["conflictId"]
             server.call("forget_debate", conflictId=debate_id, confirm=True)
     for server in servers:
         server.close()
@@ -46,13 +46,13 @@ def resident_megabytes(process):
 
 def main():
     with scratch_storage(history_keep="never") as few, scratch_storage(history_keep="never") as many:
-        fill(few, 100)
+        fill(few, 1_000)
         fill(many, MANY)
         expired = many | variables(history_keep=50, retention_days=0)
         large, small = starts(many, few)
-        compare(f"start_debate with {MANY:,} stored", large, small, "with 100", 1.2)
+        compare(f"start_debate and its recall with {MANY:,} stored", large, small, "with 1,000", 1.2)
         compare(
-            f"start_debate with {MANY:,} expired, doing its share", *starts(expired, few), "with 100 and none expired"
+            f"start_debate with {MANY:,} expired, doing its share", *starts(expired, few), "with 1,000 and none expired"
         )
 
         engine, sweeps, began = wire(read_settings(expired)).engine, [], time.perf_counter()

@@ -20,8 +20,8 @@ def main():
                 listed = server.exchange(request("tools/list"))["result"]
             limit(f"tools/list, {len(listed['tools'])} tools", size(listed), target, "bytes")
         with Pipe(storage) as server:
-            for history in ("no history", "a callback and its outcome"):
-                results = list(play(server.call, seed=SEED))
-                limit(f"a four-turn debate with a seed and {history}", sum(map(size, results)), 7_500, "bytes")
+            for history in ("no history", "a recalled outcome"):
+                results = list(play(server.call, seed=SEED, stakes="real", options=["Quit", "Stay", "Go part-time"]))
+                limit(f"a four-turn debate with a seed, options and {history}", sum(map(size, results)), 5_000, "bytes")
                 report = {"actualChoice": "devil", "sentiment": "good", "outcomeNote": "Opened in March and sold out"}
                 server.call("record_decision_outcome", conflictId=results[0]["conflictId"], **report)

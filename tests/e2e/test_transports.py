@@ -16,6 +16,9 @@ async def live_through_a_decision(assistant):
     assert standing["relationship"]["devilRespect"] == 0.52
     assert standing["recent_outcomes"][0]["outcomeNote"] == "开张了 🥐"
     assert standing["track_record"]["devilGoodCount"] == 1
+    *turns, ended = await assistant.play("Close the bakery to nurse Dad?", stakes="painful", options=["Close", "Hire"])
+    assert all(words in turns[0]["performance_instructions"] for words in ("no jokes", "«Hire»", "开张了 🥐"))
+    assert ended["winner"] is None
 
 
 @PROTOCOLS
