@@ -12,7 +12,7 @@ from core.clock import SECOND, Clock, Zone
 from core.refusal import Refusal
 from core.retention_policy import Policy
 from core.store import Conflict, Scrub, Store, busy
-from core.unit_of_work import Work
+from core.unit_of_work import Guest, Work
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -31,9 +31,10 @@ class Engine:
     scrubbing: Scrub = Scrub.NOW
     is_snapshot: bool = False  # whether every read sees the store as it was at one moment
     zone: Zone = UTC  # where the person's days begin and end
+    guest: Guest | None = None
 
     def work(self) -> Work:
-        return Work(self.store, self.clock(), self.random, self.policy, self.zone)
+        return Work(self.store, self.clock(), self.random, self.policy, self.zone, self.guest)
 
     def run(self, use_case: Callable[Concatenate[Work, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Load, decide and commit, starting over whenever another writer got there first."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, date
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
@@ -45,6 +45,13 @@ class Stored(Model):
         return None
 
 
+class Guest(NamedTuple):
+    """A caller who holds one seat of one room, and may reach nothing else."""
+
+    room_id: str
+    pass_id: str
+
+
 class Damaged(Refusal):
     def __init__(self, key: Key) -> None:
         super().__init__("storage_damaged", f"The stored record {'/'.join(key)} is damaged. Restore it from a backup.")
@@ -63,11 +70,14 @@ class Work:
     are only shown.
     """
 
-    def __init__(self, store: Store, now: int, random: Random, policy: Policy, zone: Zone = UTC) -> None:
+    def __init__(
+        self, store: Store, now: int, random: Random, policy: Policy, zone: Zone = UTC, guest: Guest | None = None
+    ) -> None:
         self.now = now
         self.random = random
         self.policy = policy
         self.zone = zone
+        self.guest = guest
         self.erasures = 0
         self._store = store
         self._versions: dict[Key, str] = {}

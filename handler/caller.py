@@ -1,22 +1,22 @@
 """The one way in which a tool, resource or page gets its services: in the space of whoever is calling."""
 
-from typing import Any, Protocol
+from starlette.requests import HTTPConnection
 
 from handler.services import Services
 
-_SCOPE_KEY = "brain_fight.caller"
+
+def admit(request: HTTPConnection, services: Services) -> None:
+    """For whatever has just checked the request's credential."""
+    request.state.caller = services
 
 
-class HasScope(Protocol):
-    scope: Any
+def caller_services(request: HTTPConnection | None, default: Services) -> Services:
+    """`default` serves stdio, which is the owner, and a request whose credential has yet to be checked."""
+    return default if request is None else getattr(request.state, "caller", default)
 
 
-def admit(request: HasScope, services: Services) -> None:
-    """Called by whatever has checked the request's credential."""
-    request.scope[_SCOPE_KEY] = services
-
-
-def caller_services(request: HasScope | None, default: Services) -> Services:
-    """`default` serves stdio, which is the owner, and a request until its credential has been checked."""
-    services: Services = request.scope.get(_SCOPE_KEY, default) if request else default
-    return services
+def is_guest(context: object) -> bool:
+    """Whether an MCP request comes from a guest, who is offered the arena and nothing else."""
+    request = getattr(context, "request", None)
+    caller: Services | None = None if request is None else getattr(request.state, "caller", None)
+    return caller is not None and caller.engine.guest is not None

@@ -76,4 +76,15 @@ def _parser() -> argparse.ArgumentParser:
     restore = command("import", "importing", "read an export, or the older server's database")
     restore.add_argument("file", type=_path, metavar="FILE")
     restore.add_argument("--allow-expiry", action="store_true", help="go on even if retention would drop some of it")
+
+    people = command("people", "people", "add, list or remove the people who share this server")
+    actions = people.add_subparsers(dest="action", required=True, metavar="ACTION")
+    add = actions.add_parser("add", help="give someone a private space, and print their token and key")
+    listing = actions.add_parser("list", help="show names, last use and counts")
+    remove = actions.add_parser("remove", help="end someone's access, and erase their data")
+    remove.add_argument("--yes", action="store_true", help="confirm it")
+    for action in (add, remove):
+        action.add_argument("name", metavar="NAME")
+    for action in (add, listing, remove):
+        action.add_argument("--json", action="store_true", help="print JSON")
     return parser

@@ -1,9 +1,11 @@
 """A grant is one approval and every token that came of it. Deleting its record ends them all at once."""
 
-from core.access import lifetimes, tokens
+from core.access import lifetimes, people, tokens
+from core.access.people import Member
 from core.access.server_identity import ServerIdentity
 from core.access.tokens import TokenType, matches_hash
 from core.model import Model
+from core.refusal import Refusal
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work, decode
 
@@ -34,7 +36,7 @@ class Grant(Stored):
 
     @property
     def key(self) -> Key:
-        return Key(_PARTITION, _PREFIX + self.id)
+        return _key(self.id)
 
     @property
     def due(self) -> Due:
@@ -50,25 +52,63 @@ class Grant(Stored):
 
 def named_by(work: Work, realm: ServerIdentity, credential: str, *kinds: TokenType) -> Grant | None:
     """The grant that a code or token names, if it holds here and now. The caller has yet to check the secret part."""
-    grant_id = tokens.grant_id_in(credential, *kinds)
-    grant = work.get(Grant, Key(_PARTITION, _PREFIX + grant_id)) if grant_id else None
-    return grant if grant and grant.stands(realm, work.now) and grant.resource == realm.resource else None
+    grant, member = _with_holder(work, realm, credential, *kinds)
+    return None if member and member.person.removed_at is not None else grant
+
+
+def holder_of(work: Work, realm: ServerIdentity, access_token: str) -> Member | None:
+    """Whose space an access token opens, with None for the owner's. One that opens none is refused with the cause."""
+    grant, member = _with_holder(work, realm, access_token, TokenType.ACCESS)
+    pair = next((it for it in grant.pairs if matches_hash(access_token, it.access_hash)), None) if grant else None
+    if pair is None:
+        raise Refusal("token_revoked", "That connection has been revoked, or has ended. Connect again by OAuth.")
+    if member:
+        people.require_active(member.person)
+    if work.now >= pair.issued_at + lifetimes.ACCESS_TOKEN:
+        raise Refusal("token_expired", "That access token has expired. Refresh it, or connect again by OAuth.")
+    return member
 
 
 def admits(work: Work, realm: ServerIdentity, access_token: str) -> bool:
-    grant = named_by(work, realm, access_token, TokenType.ACCESS)
-    return grant is not None and any(
-        matches_hash(access_token, pair.access_hash) and work.now < pair.issued_at + lifetimes.ACCESS_TOKEN
-        for pair in grant.pairs
-    )
+    """Whether it opens the owner's space."""
+    try:
+        return holder_of(work, realm, access_token) is None
+    except Refusal as refusal:
+        if refusal.code.startswith(("token_", "person_")):
+            return False
+        raise
 
 
 def connected(work: Work, realm: ServerIdentity) -> list[Grant]:
     """At any of the server's addresses, newest first."""
-    grants = (decode(Grant, record) for record in work.records(_PARTITION, _PREFIX))
+    grants = (decode(Grant, record) for record in work.records(partition_of(realm.person_id), _PREFIX))
     return sorted((grant for grant in grants if grant.stands(realm, work.now)), key=lambda grant: -grant.approved_at)
 
 
-def disconnect(work: Work, grant_id: str) -> None:
-    if tokens.ID.fullmatch(grant_id):
-        work.delete(Key(_PARTITION, _PREFIX + grant_id))
+def disconnect(work: Work, grant_id: str, person_id: str = "") -> None:
+    """Someone else's grant is left alone, like one that never was."""
+    if tokens.GRANT_ID.fullmatch(grant_id) and tokens.person_id_in(grant_id) == person_id:
+        work.delete(_key(grant_id))
+
+
+def partition_of(person_id: str) -> str:
+    return f"{_PARTITION}#{person_id}" if person_id else _PARTITION
+
+
+def _with_holder(
+    work: Work, realm: ServerIdentity, credential: str, *kinds: TokenType
+) -> tuple[Grant | None, Member | None]:
+    grant_id = tokens.grant_id_in(credential, *kinds)
+    grant = work.get(Grant, _key(grant_id)) if grant_id else None
+    if grant is None or grant.resource != realm.resource:
+        return None, None
+    person_id = tokens.person_id_in(grant.id)
+    member = people.find(work, person_id)
+    realm = realm.for_person(member.person if member else None)
+    if realm.person_id != person_id or not grant.stands(realm, work.now):
+        return None, None
+    return grant, member
+
+
+def _key(grant_id: str) -> Key:
+    return Key(partition_of(tokens.person_id_in(grant_id)), _PREFIX + grant_id)

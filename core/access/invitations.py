@@ -1,31 +1,19 @@
 """An invitation is a link that works once and lasts a week."""
 
-import hmac
-
 from core.access import people
 from core.access.people import Person, Secrets, SecretType
-from core.access.tokens import matches_hash, new_secret, sha256
-from core.clock import DAY, MINUTE
+from core.access.tokens import matches_hash, sha256
 from core.refusal import Refusal
 from core.unit_of_work import Work
-
-LIFETIME = 7 * DAY
-REPEAT_WINDOW = MINUTE
 
 
 def invite(work: Work, name: str) -> tuple[Person, str]:
     """Inviting someone again, before they have joined, replaces their link."""
-    person = people.find_named(work, name)
-    if person is None or person.joined_at is not None:
-        person = people.create(work, name)
+    person = people.newcomer(work, name)
     secret = people.secret_text(SecretType.INVITATION, person.id)
     person = people.retire(person, person.invitation_hash).but(invitation_hash=sha256(secret), invited_at=work.now)
     work.put(person)
     return person, secret
-
-
-def expires_at(person: Person) -> int:
-    return person.invited_at + LIFETIME
 
 
 def invitee(work: Work, secret: str) -> Person:
@@ -35,24 +23,13 @@ def invitee(work: Work, secret: str) -> Person:
         raise _used()
     if person.removed_at is not None or person.is_suspended:
         raise _revoked()
-    if work.now >= expires_at(person):
+    if work.now >= person.invitation_expires_at:
         raise Refusal("invitation_expired", "This invitation has expired: it lasted a week. Ask for a new link.")
     return person
 
 
-def accept(work: Work, secret: str, nonce: str | None) -> tuple[Person, Secrets]:
-    """The secrets follow from the form's nonce, so a double click shows the same ones although none is stored."""
-    person, nonce = _addressee(work, secret), nonce or new_secret()
-
-    def derived(kind: SecretType) -> str:
-        text = hmac.digest(secret.encode(), f"{kind}:{person.salt}:{nonce}".encode(), "sha256").hex()
-        return people.secret_text(kind, person.id, text)
-
-    issued = Secrets(derived(SecretType.TOKEN), derived(SecretType.KEY))
-    if person.joined_at and work.now < person.joined_at + REPEAT_WINDOW and matches_hash(issued.key, person.key_hash):
-        people.require_active(person)
-        return person, issued
-    return people.join(work, invitee(work, secret), issued), issued
+def accept(work: Work, secret: str) -> tuple[Person, Secrets]:
+    return people.join(work, invitee(work, secret))
 
 
 def _addressee(work: Work, secret: str) -> Person:

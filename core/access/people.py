@@ -18,6 +18,7 @@ ID = re.compile(r"[0-9a-f]{16}")
 
 OWNER = "owner"
 NAME_LIMIT = 60
+INVITATION_LIFETIME = 7 * DAY
 # For this long, or for this many replacements, a dead secret is told why it is dead.
 REMEMBERED_FOR = 30 * DAY
 REMEMBERED_SECRETS = 10
@@ -29,6 +30,13 @@ class SecretType(StrEnum):
     INVITATION = "bfi"
     KEY = "bfk"
     TOKEN = "bft"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    SUSPENDED = "suspended"
+    INVITED = "invited"
+    UNINVITED = "uninvited"  # the link has expired, or an import made the space
 
 
 class Person(Stored):
@@ -59,6 +67,17 @@ class Person(Stored):
         if self.removed_at is None:
             return None
         return Due(Queue.FIXED, self.removed_at + REMEMBERED_FOR if self.is_purged else 0)
+
+    @property
+    def invitation_expires_at(self) -> int:
+        return self.invited_at + INVITATION_LIFETIME
+
+    def status(self, now: int) -> Status:
+        if self.is_suspended:
+            return Status.SUSPENDED
+        if self.joined_at is not None:
+            return Status.ACTIVE
+        return Status.INVITED if now < self.invitation_expires_at else Status.UNINVITED
 
 
 class PersonName(Stored):
@@ -129,19 +148,23 @@ def create(work: Work, name: str) -> Person:
     return person
 
 
-def add(work: Work, name: str) -> tuple[Person, Secrets]:
-    """Lets someone in without an invitation. One who has joined is refused, or this would open their space."""
+def newcomer(work: Work, name: str) -> Person:
+    """The name of someone who has joined is refused, or a new way in would open their space to the owner."""
     person = find_named(work, name)
-    if person is None or person.joined_at is not None:
-        person = create(work, name)
+    return person if person and person.joined_at is None else create(work, name)
+
+
+def add(work: Work, name: str) -> tuple[Person, Secrets]:
+    """Lets someone in without an invitation."""
+    person = newcomer(work, name)
+    return join(work, retire(person, person.invitation_hash).but(invitation_hash=""))
+
+
+def join(work: Work, person: Person) -> tuple[Person, Secrets]:
     issued = Secrets(secret_text(SecretType.TOKEN, person.id), secret_text(SecretType.KEY, person.id))
-    return join(work, retire(person, person.invitation_hash).but(invitation_hash=""), issued), issued
-
-
-def join(work: Work, person: Person, issued: Secrets) -> Person:
     person = person.but(token_hash=sha256(issued.token), key_hash=sha256(issued.key), joined_at=work.now)
     work.put(person)
-    return person
+    return person, issued
 
 
 def replace_secret(work: Work, person_id: str, kind: SecretType) -> tuple[Person, str]:
@@ -197,8 +220,8 @@ def removed() -> Refusal:
     return Refusal("person_removed", "This space has been removed, with its data. Ask the owner for a new invitation.")
 
 
-def secret_text(kind: SecretType, person_id: str, secret: str | None = None) -> str:
-    return f"{kind}_{person_id}_{secret or new_secret()}"
+def secret_text(kind: SecretType, person_id: str) -> str:
+    return f"{kind}_{person_id}_{new_secret()}"
 
 
 def checked_name(name: str) -> str:

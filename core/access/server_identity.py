@@ -1,11 +1,12 @@
 """What a grant is bound to: this server's address, and its two secrets as they are now."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 from urllib.parse import urlsplit
 
 from pydantic import AnyHttpUrl, ValidationError
 
+from core.access.people import Person
 from core.refusal import Refusal
 from core.store import digest
 
@@ -14,6 +15,7 @@ from core.store import digest
 class ServerIdentity:
     issuer: str
     pepper: str = field(repr=False)
+    person_id: str = ""  # whose grants these are; empty for the owner's
 
     @classmethod
     def at(cls, url: str, token_hash: str | None, key_hash: str | None) -> Self:
@@ -21,6 +23,10 @@ class ServerIdentity:
         if address is None:
             raise Refusal("invalid_request", "The Host header, or BRAIN_FIGHT_PUBLIC_URL, is not a valid address.")
         return cls(address, digest(token_hash, key_hash))
+
+    def for_person(self, person: Person | None) -> Self:
+        """A person's grants are bound to their own two secrets, and not to the owner's."""
+        return replace(self, pepper=digest(person.token_hash, person.key_hash), person_id=person.id) if person else self
 
     @property
     def resource(self) -> str:

@@ -24,8 +24,8 @@ class Tokens(NamedTuple):
 
 
 def approve(work: Work, realm: ServerIdentity, client_id: str, redirect_uri: str, code_challenge: str) -> str:
-    """Gives the code."""
-    client, grant_id = clients.find(work, client_id), tokens.new_id()
+    """Gives the code, for a grant into the space that `realm` is for."""
+    client, grant_id = clients.find(work, client_id), realm.person_id + tokens.new_id()
     code = tokens.token_text(TokenType.CODE, grant_id, tokens.new_secret())
     clients.keep(work, client)
     work.put(

@@ -7,7 +7,9 @@ import secrets
 from enum import StrEnum
 
 ID = re.compile(r"[0-9a-f]{32}")
-_CREDENTIAL = re.compile(rf"(bf[car])_({ID.pattern})_[0-9a-f]{{64}}")
+# A grant into a person's space has their id before its own.
+GRANT_ID = re.compile(rf"(?:[0-9a-f]{{16}})?{ID.pattern}")
+_CREDENTIAL = re.compile(rf"(bf[car])_({GRANT_ID.pattern})_[0-9a-f]{{64}}")
 
 
 class TokenType(StrEnum):
@@ -31,6 +33,11 @@ def token_text(kind: TokenType, grant_id: str, secret: str) -> str:
 def grant_id_in(credential: str, *kinds: TokenType) -> str | None:
     match = _CREDENTIAL.fullmatch(credential)
     return match[2] if match and match[1] in kinds else None
+
+
+def person_id_in(grant_id: str) -> str:
+    """Empty for the owner."""
+    return grant_id[:-32]
 
 
 def sha256(secret: str) -> str:

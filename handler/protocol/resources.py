@@ -12,6 +12,7 @@ from core.debate.enums import DEFAULT_SESSION, Domain, Side
 from core.debate.relationship_report import standings
 from core.refusal import Refusal
 from core.text.language import Language
+from handler.caller import caller_services, is_guest
 from handler.protocol.card import CARD_TYPE, CARD_URI, card_html
 from handler.services import Services
 from handler.settings import Group
@@ -38,7 +39,7 @@ class Resources:
         listed = [
             types.Resource(uri=uri, name=name, description=about, mime_type=kind) for uri, name, about, kind in _LISTED
         ]
-        return types.ListResourcesResult(resources=listed if self._is_on else [])
+        return types.ListResourcesResult(resources=listed if self._is_on_for(context) else [])
 
     async def list_templates(self, context: object, params: object) -> types.ListResourceTemplatesResult:
         template = types.ResourceTemplate(
@@ -47,12 +48,12 @@ class Resources:
             description="The scores, latest debates and track record of a named session.",
             mime_type=JSON,
         )
-        return types.ListResourceTemplatesResult(resource_templates=[template] if self._is_on else [])
+        return types.ListResourceTemplatesResult(resource_templates=[template] if self._is_on_for(context) else [])
 
     async def read_resource(self, context: object, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
-        uri = params.uri
+        uri, services = params.uri, caller_services(getattr(context, "request", None), self._services)
         try:
-            text = await self._text(uri) if self._is_on else None
+            text = await self._text(services, uri) if self._is_on_for(context) else None
         except Refusal as refusal:
             is_storage = refusal.code.startswith("storage")
             raise MCPError(types.INTERNAL_ERROR if is_storage else types.INVALID_PARAMS, refusal.message) from None
@@ -63,7 +64,10 @@ class Resources:
         contents = types.TextResourceContents(uri=uri, mime_type=kind, text=text, _meta=meta)
         return types.ReadResourceResult(contents=[contents])
 
-    async def _text(self, uri: str) -> str | None:
+    def _is_on_for(self, context: object) -> bool:
+        return self._is_on and not is_guest(context)
+
+    async def _text(self, services: Services, uri: str) -> str | None:
         if uri == CARD_URI:
             return card_html()
         if uri in _PROFILES:
@@ -73,6 +77,6 @@ class Resources:
             ).decode()
         if uri == STATE or uri.startswith(STATE + "/"):
             session_id = Text(limits.NAME).parse("sessionId", unquote(uri[len(STATE) + 1 :]) or DEFAULT_SESSION)
-            view = debate_views.standing(await self._services.run(standings, session_id), Domain.GENERAL)
+            view = debate_views.standing(await services.run(standings, session_id), Domain.GENERAL)
             return to_json({"sessionId": session_id, **view}).decode()
         return None

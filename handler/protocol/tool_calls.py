@@ -15,12 +15,13 @@ from starlette.requests import Request
 
 from core.refusal import Refusal
 from core.text.excerpt import excerpt
+from handler.caller import caller_services, is_guest
 from handler.logs import log, log_fault
 from handler.protocol.card import CARD_URI
 from handler.services import Services
 from handler.tools import debate_views
 from handler.tools.call_context import ALLOWANCE, Call, Transport
-from handler.tools.catalog import tools_in
+from handler.tools.catalog import GUEST_TOOLS, tools_in
 from handler.tools.tool import Effect, Result, Tool
 from handler.web.address import base_url, local_url
 
@@ -44,12 +45,13 @@ class Calls:
         self._tools = tools_in(services.settings.tools)
 
     async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listing(tool) for tool in self._tools.values()])
+        return types.ListToolsResult(tools=[_listing(tool) for tool in self._tools_for(context).values()])
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        tool = self._tools.get(params.name)
+        tools = self._tools_for(context)
+        tool = tools.get(params.name)
         if tool is None:
-            message = f"No tool is named {excerpt(params.name, 60)!r}. There are: {', '.join(self._tools)}."
+            message = f"No tool is named {excerpt(params.name, 60)!r}. There are: {', '.join(tools)}."
             raise MCPError(types.INVALID_PARAMS, message)
         invocation = context.request.scope.get("aws.context") if context.request else None
         request_id = invocation.aws_request_id if invocation else secrets.token_hex(8)
@@ -68,8 +70,13 @@ class Calls:
             log("call", tool=tool.name, ms=milliseconds, code=code, request_id=request_id)
         return types.CallToolResult(content=[types.TextContent(text=to_json(result).decode())], is_error=code != "ok")
 
+    def _tools_for(self, context: Context) -> dict[str, Tool]:
+        if is_guest(context):
+            return {name: tool for name, tool in self._tools.items() if name in GUEST_TOOLS}
+        return self._tools
+
     def _call(self, context: Context, invocation: Any) -> Call:
-        services, request = self._services, context.request
+        services, request = caller_services(context.request, self._services), context.request
         allowance = ALLOWANCE
         if invocation:
             allowance = min(allowance, invocation.get_remaining_time_in_millis() - LAMBDA_MARGIN_MS)

@@ -7,6 +7,7 @@ from handler.tools import arena, debate, journal, relationship
 from handler.tools.tool import Tool
 
 GROUPS = {Group.DEBATE: (*debate.TOOLS, *relationship.TOOLS), Group.JOURNAL: journal.TOOLS, Group.ARENA: arena.TOOLS}
+GUEST_TOOLS = {tool.name for tool in arena.TOOLS if tool is not arena.create_session}
 
 
 def tools_in(groups: Collection[Group]) -> dict[str, Tool]:
