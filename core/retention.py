@@ -1,10 +1,17 @@
 """One policy, two triggers: a small share on each new debate, and the full sweep."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core.access import people, spaces
+from core.access.clients import Client
+from core.access.grants import Grant
+from core.access.key_guesses import Guesses
+from core.access.pending_clients import PendingClients
 from core.access.removal import drop_orphan, purge_person
+from core.access.sign_ins import SignIn
 from core.arena import keys as arena_keys
 from core.arena.cleanup import purge_room, tidy_room
 from core.cleanup import Chore, CleanupRun, Progress, batch_of
@@ -12,8 +19,9 @@ from core.clock import SECOND
 from core.debate import keys as debate_keys
 from core.debate.cleanup import tidy_debate, tidy_stage, trim_history, trim_outcomes
 from core.engine import Engine
+from core.refusal import Refusal
 from core.store import Key, Queue, Scrub
-from core.unit_of_work import Work
+from core.unit_of_work import Stored, Work
 
 SHARE = 3
 EVERYTHING = 10**9  # a batch size for dry runs, which commit nothing
@@ -39,6 +47,14 @@ _CHORES: dict[str, Chore] = {
     people.PERSON: purge_person,
 }
 
+_CREDENTIALS: dict[str, type[Stored]] = {
+    "signin": SignIn,
+    "client#": Client,
+    "grant#": Grant,
+    "guesses": Guesses,
+    "lobby": PendingClients,
+}
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -53,8 +69,9 @@ def do_a_share(engine: Engine, near: str) -> None:
     with CleanupRun(whole, now + SECOND) as cleanup:
         for due in whole.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
             if not cleanup.is_over:
-                space, chore, key = _task(whole, due)
-                cleanup.step(batch_of(chore, key), space)
+                with _passing_over_unreadable([]):
+                    space, chore, key = _task(whole, due)
+                    cleanup.step(batch_of(chore, key), space)
 
 
 def sweep(engine: Engine, *, deadline: int | None = None, dry_run: bool = False) -> Sweep:
@@ -63,16 +80,31 @@ def sweep(engine: Engine, *, deadline: int | None = None, dry_run: bool = False)
     cleanup = CleanupRun(engine, deadline)
     cutoffs = engine.policy.cutoffs(engine.clock())
     is_finished = True
+    passed_over: list[Refusal] = []
     for due in (key for queue, until in cutoffs.items() for key in engine.store.due(queue, until)):
-        space, chore, key = _task(engine, due)
-        if dry_run:
-            cleanup.removed += chore(space.work(), key, EVERYTHING).removed
-        elif not cleanup.finish(chore, key, space):
-            is_finished = False
-            break
+        with _passing_over_unreadable(passed_over):
+            space, chore, key = _task(engine, due)
+            if dry_run:
+                cleanup.removed += space.read(chore, key, EVERYTHING).removed
+            elif not cleanup.finish(chore, key, space):
+                is_finished = False
+                break
     if not dry_run:
         engine.store.scrub(cleanup.erasures, Scrub.THOROUGH)
+    if passed_over:
+        raise passed_over[0]
     return Sweep({kind: cleanup.removed[kind] for kind in KINDS}, is_finished)
+
+
+@contextmanager
+def _passing_over_unreadable(refusals: list[Refusal]) -> Iterator[None]:
+    """One record that cannot be read must not keep everything after it from expiring."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.code not in ("newer_format", "storage_damaged"):
+            raise
+        refusals.append(refusal)
 
 
 def _task(whole: Engine, due: Key) -> tuple[Engine, Chore, Key]:
@@ -96,5 +128,5 @@ def _drop_if_expired(work: Work, key: Key, batch: int) -> Progress:
     record = work.record(key)
     if record is None or record.due is None or record.due.queue is not Queue.FIXED or record.due.at > work.now:
         return Progress(Counter())
-    work.delete(key)
+    work.delete_known(record, _CREDENTIALS)
     return Progress(Counter(credentials=1))

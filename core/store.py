@@ -76,6 +76,10 @@ class Conflict(Exception):
     """A record changed while or after it was read. Nothing was written."""
 
 
+class WouldWait(Exception):
+    """The store is locked, and the caller asked not to wait. Nothing was written."""
+
+
 class Store(Protocol):
     """Reads are strongly consistent, except `due` and `glance`, which only suggest work.
 

@@ -10,8 +10,9 @@ with loading():
     from handler.lambda_wiring import start
     from handler.logs import log_fault
     from handler.web.app import build_app
+    from handler.wiring import wire_server
 
-    _adapter = Mangum(build_app(start()), lifespan="off")
+    _adapter = Mangum(build_app(start(wire_server)), lifespan="off")
 
 
 def handler(event: Any, context: Any) -> dict[str, Any]:

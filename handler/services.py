@@ -1,16 +1,19 @@
 """What every way in works with."""
 
+import operator
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import anyio.to_thread
 
 from core.access import spaces
 from core.access.people import Member, Person
 from core.engine import Engine
+from core.store import WouldWait
 from core.unit_of_work import Work
 from handler.settings import Settings
 
@@ -26,6 +29,7 @@ class Services:
     is_remote: bool = False  # whether the store is across a network
     old_copies: Callable[[], list[Path]] = list  # copies of the older server's database that were set aside
     person: Person | None = None  # whose space the engine is in; None for the owner's
+    hurried: Callable[[Callable[[], Any]], Any] = operator.call  # raises WouldWait rather than wait for a lock
 
     def for_member(self, member: Member | None) -> "Services":
         """These services in a person's space, for one request. None stands for the owner."""
@@ -44,5 +48,11 @@ class Services:
         return await anyio.to_thread.run_sync(partial(self.engine.run, use_case, *args, **kwargs))
 
     async def briefly(self, action: Callable[[], T]) -> T:
-        """Do something that touches a few records. On a local store a thread would cost more than it does."""
-        return await anyio.to_thread.run_sync(action) if self.is_remote else action()
+        """Do something that touches a few records. On a local store a thread would cost more than it does.
+
+        If the store is locked it starts again in a thread, so that no other request waits with it.
+        """
+        if not self.is_remote:
+            with suppress(WouldWait):
+                return cast(T, self.hurried(action))
+        return await anyio.to_thread.run_sync(action)

@@ -1,6 +1,9 @@
 """The BRAIN_FIGHT_ variables, checked once at the start."""
 
+import os
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +17,19 @@ from core.refusal import Refusal
 from core.retention_policy import Policy
 
 PREFIX = "BRAIN_FIGHT_"
+
+# Clients start the server without a shell, so what only a shell or another client would expand arrives as written.
+_PLACEHOLDER = re.compile(r"\$\{(?:env:)?([^}]*)\}|^\$(\w+)|%([A-Za-z_]\w{2,})%")
+_HOME = ("HOME", "userHome", "USERPROFILE")
+
+_POLICY_FIELDS = {
+    "open_stale_days": "open_stale",
+    "retention_days": "transcript_age",
+    "history_keep": "history_keep",
+    "outcome_keep": "outcome_keep",
+    "arena_retention_days": "room_age",
+    "arena_idle_minutes": "room_idle",
+}
 
 
 class Group(StrEnum):
@@ -141,10 +157,16 @@ class Settings(BaseModel, frozen=True):
             room_idle=_span(self.arena_idle_minutes, MINUTE),
         )
 
+    def policy_over(self, other: Policy | None) -> Policy:
+        """The other policy, but for the settings that were given."""
+        given = (field for name, field in _POLICY_FIELDS.items() if name in self.model_fields_set)
+        return replace(other or self.policy, **{field: getattr(self.policy, field) for field in given})
+
 
 def read_settings(environment: Mapping[str, str], **flags: str | None) -> Settings:
     """An empty variable counts as unset. A flag wins over its variable."""
     values = {name: value for name in Settings.model_fields if (value := environment.get(variable(name), "").strip())}
+    values = {name: _expanded(name, value, environment) for name, value in values.items()}
     given = {name: value.strip() for name, value in flags.items() if value is not None}
     try:
         settings = Settings.model_validate(values | given)
@@ -155,6 +177,29 @@ def read_settings(environment: Mapping[str, str], **flags: str | None) -> Settin
     if settings.token_hash and settings.token_hash == settings.moderator_hash:
         raise Refusal("bad_setting", "The moderator key must differ from the connector token, which agents hold.")
     return settings
+
+
+def _expanded(name: str, value: str, environment: Mapping[str, str]) -> str:
+    def refusal(placeholder: str, advice: str) -> Refusal:
+        return Refusal("bad_setting", f"{variable(name)} holds {placeholder}, which was not expanded. {advice}.")
+
+    def filled(match: re.Match[str]) -> str:
+        wanted = match[1] or match[2] or match[3] or ""
+        if found := environment.get(wanted) or (str(Path.home()) if wanted in _HOME else ""):
+            return found
+        raise refusal(match[0], "Write the path out, with ~/ for the home folder")
+
+    if name != "db_path":
+        # As a token, it would be one that anyone can guess.
+        if re.fullmatch(r"\$\{[^}]*\}", value):
+            raise refusal(value, "Give the value itself")
+        return value
+    placeholder = _PLACEHOLDER.search(value)
+    if placeholder and os.path.exists(value):  # noqa: PTH110 - Path.exists raises on a closed folder
+        if Path(value).is_absolute():
+            return value
+        raise refusal(placeholder[0], f"There is a database at {Path(value).absolute()}; set it to that, or move that")
+    return _PLACEHOLDER.sub(filled, value)
 
 
 def variable(name: str) -> str:

@@ -2,12 +2,15 @@
 
 import sys
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.engine import Engine
+from core.refusal import Refusal
+from core.served_retention import last_served, record_served
 from core.store import Store
 from handler.services import Services
 from handler.settings import Settings
@@ -35,7 +38,38 @@ def wire(settings: Settings) -> Services:
     engine = _engine(store, settings)
     if notice := open_converting(store, partial(_convert, engine)):
         print(f"brain-fight-mcp: {notice}", file=sys.stderr)
-    return Services(settings, engine, old_copies=partial(copies, path))
+    return Services(settings, engine, old_copies=partial(copies, path), hurried=store.hurried)
+
+
+def wire_server(settings: Settings) -> Services:
+    services = wire(settings)
+    # A store that cannot be reached must not stop the server, whose calls will name the cause.
+    with suppress(Refusal):
+        services.engine.run(record_served)
+    return services
+
+
+def wire_command(settings: Settings, *, only_reads: bool = False) -> Services:
+    """Where the command's own retention is unset, the server's applies. One that only reads makes no store."""
+    services = _wire_snapshot(settings) if only_reads and not settings.table else wire(settings)
+    try:
+        served = services.engine.run(last_served)
+    except Refusal:
+        services.engine.store.close()
+        raise
+    return replace(services, engine=replace(services.engine, policy=settings.policy_over(served)))
+
+
+def _wire_snapshot(settings: Settings) -> Services:
+    from infra.older.tables import copies, is_older
+    from infra.sqlite.store import SqliteStore
+
+    path = settings.db_path.expanduser()
+    if is_older(path):
+        wire(settings).engine.store.close()
+    store = SqliteStore(path, is_snapshot=True)
+    store.check()
+    return Services(settings, replace(_engine(store, settings), is_snapshot=True), old_copies=partial(copies, path))
 
 
 def open_older(path: Path) -> AbstractContextManager["OlderDatabase"]:

@@ -7,7 +7,7 @@ from core.access.people import Person
 from core.cleanup import CleanupRun, Progress
 from core.engine import Engine
 from core.store import MAX_BODY_BYTES, Key
-from core.unit_of_work import Work
+from core.unit_of_work import Work, check_format
 
 # Few records are of the largest size, so a batch takes more of them.
 PER_BATCH = 4
@@ -45,17 +45,19 @@ def purge_person(work: Work, key: Key, batch: int) -> Progress:
 
 def drop_orphan(work: Work, key: Key, batch: int) -> Progress:
     """A half-purged space is not whole, so no other chore may run in it."""
-    work.delete(key)
-    work.erase()
+    if work.record(key):
+        work.delete(key)
+        work.erase()
     return Progress(Counter())
 
 
 def _purge_space(work: Work, person_id: str, batch: int) -> Progress:
     removed = size = 0
-    for record in work.records(spaces.partition_of(person_id), ""):
+    for record in work.confirmed(spaces.partition_of(person_id), ""):
         size += len(record.body.encode())
         if removed == batch * PER_BATCH or size > batch * MAX_BODY_BYTES:
             return Progress(Counter(space_records=removed), has_more=True)
+        check_format(record)
         work.delete(record.key)
         work.erase()
         removed += 1

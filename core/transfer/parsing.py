@@ -15,6 +15,11 @@ from core.transfer.validation import Order, flaws
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
 _CUT_SHORT = "the file is cut short here"
+# PowerShell decodes a program's output in the console's code page first, so the text is garbled before it is saved.
+_NOT_UTF8 = (
+    "it is not UTF-8, as after PowerShell's `>`, and converting it can garble the text, "
+    "so export again with `brain-fight-mcp export -o FILE`"
+)
 
 
 def read(raw_lines: Iterable[bytes]) -> Iterator[Line]:
@@ -39,11 +44,13 @@ def _decoded(raw_lines: Iterable[bytes]) -> Iterator[tuple[int, str]]:
     for number, raw in enumerate(raw_lines, 1):
         if len(raw) > MAX_LINE_BYTES:
             raise _bad(number, "it is longer than any line of an export")
+        if number == 1 and b"\0" in raw[:4]:
+            raise _bad(number, _NOT_UTF8)
         try:
             text = raw.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             is_cut = error.end == len(error.object)
-            raise _bad(number, _CUT_SHORT if is_cut else "it is not UTF-8, so save the file as UTF-8") from None
+            raise _bad(number, _CUT_SHORT if is_cut else _NOT_UTF8) from None
         if text.strip():
             yield number, text
 

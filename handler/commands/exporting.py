@@ -3,20 +3,22 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from core.engine import Engine
 from core.journal import csv_and_markdown
 from core.refusal import Refusal
+from core.retention_policy import Policy
+from core.served_retention import last_served
 from core.transfer.export_format import DebateLine, Line
 from core.transfer.exporting import json_lines, room_lines, session_lines
+from handler.commands.output_file import replace_file
 from handler.commands.progress import with_progress
 from handler.settings import Settings
-from handler.wiring import wire
+from handler.wiring import wire_command
 
 _FOR_PEOPLE = {
     "csv": (csv_and_markdown.csv_header, csv_and_markdown.csv_row),
@@ -28,26 +30,27 @@ _CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 def run(settings: Settings, options: Namespace) -> None:
     path = None if options.output == Path("-") else options.output
     database = settings.db_path.expanduser()
-    if not settings.table and not os.path.exists(database):  # noqa: PTH110 - Path.exists raises on a closed folder
-        print(f"brain-fight-mcp: There was no database at {database}, so the export is empty.", file=sys.stderr)
-    services = wire(settings)
+    services = wire_command(settings, only_reads=True)
     engine = services.engine
     with closing(engine.store):
         own = [*(Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")), *services.old_copies()]
         if path and path.resolve() in map(Path.resolve, own):
             raise Refusal("bad_file", f"{path} is the database itself, its log or its copy. Export to another file.")
-        texts = _texts(engine, options.format, shows_progress=bool(path) or not sys.stdout.isatty())
+        texts = _texts(engine, options.format, path)
         try:
             _write(map(str.encode, texts), path)
         except BrokenPipeError:
             sys.exit(_CLOSED_PIPE)
         except OSError as error:
             raise Refusal("bad_file", f"{path or 'The output'} cannot be written ({error.strerror}).") from None
+        _warn_of_unknown_retention(settings, engine)
 
 
-def _texts(engine: Engine, form: str, *, shows_progress: bool) -> Iterable[str]:
+def _texts(engine: Engine, form: str, path: Path | None) -> Iterable[str]:
     lines: Iterable[Line] = chain(session_lines(engine), () if form in _FOR_PEOPLE else room_lines(engine))
-    if shows_progress:
+    if path:
+        lines = _refuse_to_empty(path, lines)
+    if path or not sys.stdout.isatty():
         lines = with_progress("Exporting", lines)
     if form not in _FOR_PEOPLE:
         return json_lines(lines)
@@ -57,20 +60,36 @@ def _texts(engine: Engine, form: str, *, shows_progress: bool) -> Iterable[str]:
 
 def _write(chunks: Iterable[bytes], path: Path | None) -> None:
     if path and (path.is_file() or not path.exists()):
-        _replace(chunks, path.resolve())
+        replace_file(path.resolve(), chunks)
         return
     # A buffer of our own, or what a closed pipe refused would be flushed again, loudly, as Python exits.
     with path.open("wb") if path else os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as stream:
         stream.writelines(chunks)
 
 
-def _replace(chunks: Iterable[bytes], path: Path) -> None:
-    """The file is either as it was or whole, and only its owner can read it."""
-    with TemporaryDirectory(prefix=".export-", dir=path.parent) as folder:
-        unfinished = Path(folder, path.name)
-        unfinished.touch(mode=0o600)
-        with unfinished.open("wb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+def _refuse_to_empty(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
+    is_empty = True
+    for line in lines:
+        is_empty = False
+        yield line
+    if is_empty and path.is_file():
+        with path.open("rb") as file:
+            if b"brain-fight-export" in file.readline(100) and b'"end"' not in file.readline(20):
+                raise Refusal(
+                    "bad_file",
+                    f"The store is empty and {path} is a backup that is not, so it was left alone. "
+                    "Check which store the settings name, or delete the file first.",
+                )
+
+
+def _warn_of_unknown_retention(settings: Settings, engine: Engine) -> None:
+    """A format 1 release left no record of its settings."""
+    if engine.run(last_served) is None:
+        unlimited = settings.policy_over(Policy(**dict.fromkeys(vars(engine.policy)))).cutoffs(0)
+        defaults = {it: until for it, until in engine.policy.cutoffs(engine.clock()).items() if it not in unlimited}
+        if any(next(engine.store.due(queue, until), None) for queue, until in defaults.items()):
+            print(
+                "brain-fight-mcp: What is past the default retention was left out. If the server keeps more, "
+                "set its variables here too, such as BRAIN_FIGHT_HISTORY_KEEP, and export again.",
+                file=sys.stderr,
+            )

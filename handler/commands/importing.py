@@ -18,7 +18,7 @@ from core.transfer.retention_losses import foresee_losses
 from handler.commands.progress import with_progress
 from handler.import_messages import clashes, losses_by_setting
 from handler.settings import Settings
-from handler.wiring import open_older, wire
+from handler.wiring import open_older, wire_command
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -46,7 +46,7 @@ def _lines(file: BinaryIO) -> Iterable[Line]:
 
 def _import(settings: Settings, lines: Callable[[], Iterable[Line]], *, allows_expiry: bool) -> Imported:
     total = sum(1 for _ in with_progress("Checking", lines()))
-    engine = wire(settings).engine
+    engine = wire_command(settings).engine
     with closing(engine.store):
         if not allows_expiry:
             _refuse_losses(engine, with_progress("Checking retention", lines(), total))

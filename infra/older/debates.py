@@ -54,17 +54,19 @@ def _brief(active: Row, summary: Row) -> Brief:
     return Brief(
         source=Source(source) if source in set(Source) else Source.LEGACY_SEED,
         tension=tension,
-        angel_must=rails.text("angelMust", CASE) or _case(active, summary, Side.ANGEL),
-        devil_must=rails.text("devilMust", CASE) or _case(active, summary, Side.DEVIL),
+        angel_must=_case(rails, active, summary, Side.ANGEL),
+        devil_must=_case(rails, active, summary, Side.DEVIL),
         details=rails.texts("userDetails"),
         forbidden=rails.texts("forbidden"),
     )
 
 
-def _case(active: Row, summary: Row, side: Side) -> str:
-    stance = active.inner(f"{side}_json")
+def _case(rails: Row, active: Row, summary: Row, side: Side) -> str:
+    """The brief has only the position of a legacy seed, whose other fields are in the stance."""
+    must, stance = rails.whole(f"{side}Must"), active.inner(f"{side}_json")
     parts = dict.fromkeys(stance.whole(name) for name in ("position", "reasoning", "concern", "temptation"))
-    return active.shortened(" ".join(filter(None, parts)), CASE) or summary.text(f"{side}_position", CASE)
+    case = " ".join(filter(None, [must, *(part for part in parts if part not in must)]))
+    return active.shortened(case, CASE) or summary.text(f"{side}_position", CASE)
 
 
 def _transcript(rows: list[Row]) -> tuple[Turn, ...]:

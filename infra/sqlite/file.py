@@ -1,17 +1,22 @@
 """Opening the SQLite file, sharing its one connection between threads, and naming what goes wrong with it."""
 
+import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from core.refusal import Refusal
-from core.store import FORMAT, newer_format, unavailable
+from core.store import FORMAT, WouldWait, newer_format, unavailable
+
+T = TypeVar("T")
 
 BUSY_SECONDS = 15
+# Long enough for another server's ordinary commit, which is not worth a thread.
+HURRIED_SECONDS = 0.003
 PAGE_BYTES = 1024
 
 # When SQLite moves rows between pages it can leave copies behind, which secure_delete never finds. Only a row's first
@@ -37,19 +42,35 @@ _CAUSES = {
 }
 
 
+class _Hurry(threading.local):
+    is_on = False
+    has_written = False
+
+
 class SqliteFile:
-    def __init__(self, path: Path) -> None:
+    """A snapshot only reads, and sees the file as it was at its first read."""
+
+    def __init__(self, path: Path, *, is_snapshot: bool = False) -> None:
         self.path = path
+        self._is_snapshot = is_snapshot
+        self._hurry = _Hurry()
+        self._names = (str(path), f"{os.path.realpath(path)}-wal")
+        self._opened: list[int | None] = []
         self.page_bytes = PAGE_BYTES
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
 
     def check(self) -> None:
-        """Refuses a file that cannot be opened for writing."""
+        """Refuses a file that cannot be opened for writing or, for a snapshot, for reading."""
+        if self._is_snapshot and not os.path.exists(self.path):  # noqa: PTH110 - Path.exists raises on a closed folder
+            raise _no_database(self.path)
         try:
             with self.transaction() as connection:
-                connection.execute("UPDATE upkeep SET deletions = deletions")
+                if not self._is_snapshot:
+                    connection.execute("UPDATE upkeep SET deletions = deletions")
         except Refusal as refusal:
+            if refusal.code == "no_database":
+                raise
             cause = _cause(refusal.__cause__) if refusal.__cause__ else refusal.message
             raise Refusal(refusal.code, f"{self.path}: {cause}") from None
 
@@ -59,16 +80,37 @@ class SqliteFile:
                 self._connection.close()
             self._connection = None
 
+    @property
+    def is_hurried(self) -> bool:
+        return self._hurry.is_on
+
+    def hurried(self, action: Callable[[], T]) -> T:
+        """Raises WouldWait if the action's first write finds the file locked, so it can be run again from the start."""
+        self._hurry.is_on, self._hurry.has_written = True, False
+        try:
+            return action()
+        finally:
+            self._hurry.is_on = False
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Hold the write lock. Commits made inside become part of this transaction."""
-        with self.connected() as connection:
-            if connection.in_transaction:
-                yield connection
-                return
-            connection.execute("BEGIN IMMEDIATE")
-            with connection:
-                yield connection
+        began, waited = time.monotonic(), 0.0
+        while True:
+            with self.connected() as connection:
+                if connection.in_transaction:
+                    yield connection
+                    return
+                if _begin(connection, is_last_try=waited >= BUSY_SECONDS):
+                    with connection:
+                        yield connection
+                    self._hurry.has_written = True
+                    return
+            if self._hurry.is_on and not self._hurry.has_written and waited >= HURRIED_SECONDS:
+                raise WouldWait
+            # SQLite's own wait would hold the connection, and with it every call that only reads.
+            time.sleep(min(0.0005 + waited / 4, 0.02))
+            waited = time.monotonic() - began
 
     def query(self, sql: str, values: Sequence[object]) -> list[Any]:
         with self.connected() as connection:
@@ -78,8 +120,11 @@ class SqliteFile:
     def connected(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
+                self._leave_if_moved()
                 if self._connection is None:
-                    self._connection = _connect(self.path)
+                    self._connection = _snapshot(self.path) if self._is_snapshot else _connect(self.path)
+                    self._connection.execute("SELECT count(*) FROM sqlite_master").fetchone()  # opens the log
+                    self._opened = self._inodes()
                     # A file that the older server made keeps its own page size.
                     self.page_bytes = self._connection.execute("PRAGMA page_size").fetchone()[0]
                 yield self._connection
@@ -87,6 +132,67 @@ class SqliteFile:
                 # The next call connects afresh, so the server recovers as soon as the cause is gone.
                 self.disconnect()
                 raise unavailable(_cause(error)) from error
+
+    def _leave_if_moved(self) -> None:
+        """SQLite would go on writing to a file that was deleted or replaced, which the next start would not find."""
+        if self._connection and not self._connection.in_transaction and self._inodes() != self._opened:
+            # What is in the log belongs to the file that was opened, wherever that is now.
+            with suppress(sqlite3.Error):
+                empty_log(self._connection, 0.1)
+            self.disconnect()
+
+    def _inodes(self) -> list[int | None]:
+        return [_inode(name) for name in self._names]
+
+
+def empty_log(connection: sqlite3.Connection, seconds: float) -> bool:
+    """Whether it could be done in that time. Any other program that is reading or writing prevents it."""
+    with _waiting_at_most(connection, seconds):
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _inode(name: str) -> int | None:
+    try:
+        return os.stat(name).st_ino  # noqa: PTH116 - every read comes here, and a Path costs more than the call
+    except FileNotFoundError:
+        return None
+
+
+def _begin(connection: sqlite3.Connection, *, is_last_try: bool) -> bool:
+    with _waiting_at_most(connection, 0):
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if is_last_try or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+    return connection.in_transaction
+
+
+@contextmanager
+def _waiting_at_most(connection: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {round(BUSY_SECONDS * 1000)}")
+
+
+def _snapshot(path: Path) -> sqlite3.Connection:
+    """Neither makes the file nor upgrades it."""
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+    try:
+        connection.executescript("PRAGMA query_only = ON; BEGIN")
+        if _checked_format(connection) == 0:
+            raise _no_database(path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _no_database(path: Path) -> Refusal:
+    return Refusal("no_database", f"There is no database at {path}. Check BRAIN_FIGHT_DB_PATH or BRAIN_FIGHT_TABLE.")
 
 
 def _connect(path: Path) -> sqlite3.Connection:

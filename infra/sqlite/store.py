@@ -16,8 +16,8 @@ _LAST = "\U0010ffff"
 
 
 class SqliteStore(SqliteFile):
-    def __init__(self, path: Path, *, vacuum_after: int | None = 25) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, *, vacuum_after: int | None = 25, is_snapshot: bool = False) -> None:
+        super().__init__(path, is_snapshot=is_snapshot)
         self._scrubber = Scrubber(self, vacuum_after)
 
     def get(self, key: Key) -> Record | None:

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from core.access.key_guesses import Guesses
 from core.arena import moderating
 from core.debate.session_state import Stage
 from core.refusal import Refusal
+from core.retention import sweep
 from core.store import Due, Key, Put
 from core.unit_of_work import REREADS
 from tests.harness.tearing import Tearing
@@ -98,6 +100,19 @@ async def test_a_purge_leaves_a_rooms_record_from_a_later_release(world, assista
     with pytest.raises(Refusal, match="Upgrade"):
         moderating.delete(world.engine, room, deadline=None)
     assert "Tabs" in str(world.dump())
+
+
+@pytest.mark.parametrize("change", [with_field(), in_format_3])
+@pytest.mark.parametrize("sort", ["guesses", "debate#"])
+async def test_a_sweep_passes_over_a_record_from_a_later_release_and_says_so(world, assistant, sort, change):
+    await assistant.start()
+    world.engine.run(lambda work: work.put(Guesses(bucket="b", until=1)))
+    rewrite(world, sort, change)
+    world.clock.advance(days=8)
+    with pytest.raises(Refusal) as refused:
+        sweep(world.engine)
+    assert refused.value.code == "newer_format"
+    assert [it for it in ("guesses", "debate#") if any(key[1].startswith(it) for key in world.dump())] == [sort]
 
 
 async def test_a_purge_takes_a_damaged_record_too(world, assistant):

@@ -1,9 +1,11 @@
 """Each fault gives a clear error, and the same server recovers when the cause is gone."""
 
 import resource
+import shutil
 import sqlite3
 from contextlib import closing
 
+import anyio
 import pytest
 
 from tests.harness.wire import Pipe
@@ -69,3 +71,30 @@ async def test_a_program_that_keeps_reading_delays_the_scrub_but_not_the_call(wo
         assert (await assistant.call("forget_debate", conflictId=first, confirm=True))["forgotten"]
     await assistant.call("forget_debate", conflictId=second, confirm=True)
     assert not any(b"Zebulon" in file.read_bytes() for file in path.parent.iterdir())
+
+
+async def test_only_the_call_that_writes_waits_for_another_programs_lock(world, assistant):
+    await assistant.settle()
+    with closing(sqlite3.connect(world.engine.store.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        async with anyio.create_task_group() as calls:
+            calls.start_soon(assistant.settle, "Sell the van?")
+            # The lock is released from this event loop, so a call that held the loop or the connection would fail.
+            for _ in range(20):
+                assert (await assistant.scores())["totalConflicts"] == 1
+            other.execute("ROLLBACK")
+    assert (await assistant.scores())["totalConflicts"] == 2
+
+
+@pytest.mark.parametrize("removed", ["the folder", "state.sqlite3*", "state.sqlite3", "state.sqlite3-*"])
+async def test_a_debate_started_after_the_data_was_removed_is_there_for_the_next_server(world, assistant, removed):
+    await assistant.settle()
+    folder = world.engine.store.path.parent
+    world.engine.store.close()  # The assistant's server has a connection of its own, which stays open.
+    if removed == "the folder":
+        shutil.rmtree(folder)
+    for file in folder.glob(removed):
+        file.unlink()
+    debate = await assistant.start("Sell the van?")
+    async with world.connect() as restarted:
+        assert (await restarted.whole(debate))["context"] == "Sell the van?"

@@ -1,12 +1,16 @@
 import csv
 import io
 import os
+from contextlib import closing
 
 import pytest
 
+from handler.settings import read_settings
+from handler.wiring import wire_command, wire_server
 from tests.core.transfer.moving import export
 from tests.handler.transfer_commands import complaint, on_a_terminal, output, run
 from tests.harness.environment import variables
+from tests.harness.world import World
 
 CONTEXT = "表哥想借两万块，要不要借？"
 LEGACY_LOCALE = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -58,9 +62,39 @@ async def test_an_export_never_replaces_the_database_its_log_or_the_older_copy(w
     assert "is the database itself" in complaint(storage, "export", "-o", database + suffix)
 
 
-async def test_an_export_from_a_mistyped_path_says_why_it_is_empty(tmp_path):
-    path = tmp_path / "mistyped.sqlite3"
-    assert f"no database at {path}" in run(variables(db_path=path), "export").stderr.decode()
+async def test_a_mistyped_path_or_an_empty_store_replaces_no_backup(world, tmp_path):
+    path, backup = tmp_path / "mistyped" / "state.sqlite3", tmp_path / "backup.jsonl"
+    backup.write_text(export(world.engine), "utf-8")
+    mistyped = variables(db_path=path)
+    assert f"no database at {path}" in complaint(mistyped, "export", "-o", backup)
+    assert f"no database at {path}" in complaint(mistyped, "retention", "--dry-run")
+    assert not path.parent.exists()
+    World(mistyped).close()
+    assert "The store is empty" in complaint(mistyped, "export", "-o", backup)
+    assert backup.read_text("utf-8") == export(world.engine)
+
+
+async def test_commands_use_the_servers_retention_where_their_own_is_unset(world, storage):
+    def debates(**settings):
+        done = run(storage | variables(**settings), "export")
+        return done.stdout.count(b'"type":"debate"'), b"left out" in done.stderr
+
+    async with world.connect(history_keep="never") as assistant:
+        for number in range(52):
+            await assistant.settle(f"Sell van {number}?")
+    assert debates() == (50, True)
+    wire_server(read_settings(storage | variables(history_keep="never"))).engine.store.close()
+    output(storage, "retention")
+    assert (debates(outcome_keep=3), debates(history_keep=3)) == ((53, False), (3, False))
+
+
+async def test_an_export_from_sqlite_is_of_one_moment(world, storage, assistant):
+    before = export(world.engine)
+    engine = wire_command(read_settings(storage), only_reads=True).engine
+    with closing(engine.store):
+        await assistant.settle("Sell the van?")
+        await assistant.open_room()
+        assert export(engine) == before
 
 
 async def test_a_closed_pipe_is_quiet(storage):

@@ -80,3 +80,25 @@ def test_a_time_zone_is_read_however_it_is_capitalised(typed):
 def test_an_unknown_time_zone_is_refused_with_an_example(typed):
     with pytest.raises(Refusal, match=r"BRAIN_FIGHT_TIMEZONE must be .* Pacific/Auckland"):
         read_settings({"BRAIN_FIGHT_TIMEZONE": typed})
+
+
+@pytest.mark.parametrize("home", ["${HOME}", "$HOME", "${env:HOME}", "%HOME%"])
+def test_a_variable_that_a_client_left_in_the_path_is_expanded(home):
+    settings = read_settings({"HOME": "/home/me", "BRAIN_FIGHT_DB_PATH": f"{home}/a$b/100%/state.sqlite3"})
+    assert str(settings.db_path) == "/home/me/a$b/100%/state.sqlite3"
+
+
+@pytest.mark.parametrize(("name", "rest"), [("BRAIN_FIGHT_DB_PATH", "/state.sqlite3"), ("BRAIN_FIGHT_HTTP_TOKEN", "")])
+def test_a_variable_that_cannot_be_expanded_is_refused_by_name(name, rest):
+    with pytest.raises(Refusal, match=name + r" holds \$\{workspaceFolder\}"):
+        read_settings({name: "${workspaceFolder}" + rest})
+
+
+def test_a_database_under_a_folder_named_after_a_variable_is_not_left_behind(tmp_path, monkeypatch):
+    path = tmp_path / "${HOME}" / "state.sqlite3"
+    path.parent.mkdir()
+    path.touch()
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(Refusal, match="There is a database at"):
+        read_settings({"BRAIN_FIGHT_DB_PATH": "${HOME}/state.sqlite3"})
+    assert read_settings({"BRAIN_FIGHT_DB_PATH": str(path)}).db_path == path

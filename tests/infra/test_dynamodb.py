@@ -189,3 +189,23 @@ def test_a_missing_region_or_credentials_is_named(world, monkeypatch, unset, cau
         monkeypatch.delenv(name)
     with pytest.raises(Refusal, match=cause):
         DynamoStore(connect(), "table").get(Key("p", "a"))
+
+
+@pytest.mark.parametrize(
+    ("profile", "cause"),
+    [
+        ("[profile mine]\nlogin_session = arn:aws:iam::123456789012:user/me", "aws login"),
+        ("[profile other]", "AWS_PROFILE"),
+        ("[profile mine]\naws_access_key_id = half", "PartialCredentials"),
+    ],
+)
+def test_credentials_that_cannot_be_used_are_named(world, monkeypatch, tmp_path, profile, cause):
+    (tmp_path / "config").write_text(profile)
+    with monkeypatch.context() as patch:
+        patch.setattr("boto3.DEFAULT_SESSION", None)
+        patch.delenv("AWS_ACCESS_KEY_ID")
+        patch.delenv("AWS_SECRET_ACCESS_KEY")
+        for name, value in {"HOME": tmp_path, "AWS_CONFIG_FILE": tmp_path / "config", "AWS_PROFILE": "mine"}.items():
+            patch.setenv(name, str(value))
+        with pytest.raises(Refusal, match=cause):
+            DynamoStore(connect(), "table").get(Key("p", "a"))

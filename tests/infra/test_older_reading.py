@@ -204,3 +204,10 @@ async def test_a_debate_is_recognised_after_the_older_server_has_dropped_its_tra
                 import_lines(world.engine, older)
             old.sql("DELETE FROM active_conflicts")
     assert [line["type"] for line in parsed(export(world.engine))[1:-1]] == ["bond", "debate"]
+
+
+async def test_a_legacy_seed_keeps_what_its_brief_left_out(old, converted):
+    name = old.open(brief_json=json.dumps({"angelMust": "Stay.", "devilMust": "Go.", "source": "legacy_seed"}))
+    async with converted() as assistant:
+        brief = (await whole(assistant, name))["brief"]
+    assert (brief["angelMust"], brief["devilMust"]) == ("Stay. Rent is due.", "Go. Sleep in.")

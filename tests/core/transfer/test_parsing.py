@@ -45,6 +45,7 @@ async def test_a_file_saved_again_on_windows_reads_the_same(text):
 @pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-32", 1), ("gbk", SETTLED)])
 async def test_another_encoding_is_refused(text, encoding, line):
     assert f"line {line}: it is not UTF-8" in refusal(text.encode(encoding))
+    assert "export again with `brain-fight-mcp export -o" in refusal(text.encode("utf-16-le"))
 
 
 async def test_a_file_cut_short_anywhere_is_refused_at_that_line(text):
