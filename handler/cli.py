@@ -10,12 +10,13 @@ from pathlib import Path
 from core.refusal import Refusal
 from handler import __version__
 from handler.gc_freeze import loading
+from handler.panel.flags import add_panel_commands
 
 _HTTP_FLAGS = ("http_host", "http_port", "http_token", "allowed_hosts")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parser().parse_args(arguments)
+    options = _parse(arguments)
     if options.module == "stdio" and any(getattr(options, flag) for flag in _HTTP_FLAGS):
         print("brain-fight-mcp: Serving on stdio. Add --http for the other flags to take effect.", file=sys.stderr)
     try:
@@ -26,9 +27,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
             command = import_module(f"handler.commands.{options.module}")
         command.run(settings, options)
     except Refusal as refusal:
-        sys.exit(f"brain-fight-mcp: {refusal.message}")
+        message = f"brain-fight-mcp: {refusal.message}"
+        if "failure_status" not in options:
+            sys.exit(message)
+        print(message, file=sys.stderr)
+        sys.exit(options.failure_status)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """argparse alone refuses the files in `argue QUESTION --rounds 2 FILE`."""
+    parser = _parser()
+    options, rest = parser.parse_known_args(arguments)
+    if rest and ("targets" not in options or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.targets += rest
+    return options
 
 
 def _path(text: str) -> Path:
@@ -56,6 +72,8 @@ def _parser() -> argparse.ArgumentParser:
         subparser = commands.add_parser(name, help=summary, description=summary)
         subparser.set_defaults(module=module)
         return subparser
+
+    add_panel_commands(command, _path)
 
     retention = command("retention", "retention", "delete whatever has expired")
     retention.add_argument("--dry-run", action="store_true", help="count it, and delete nothing")

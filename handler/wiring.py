@@ -16,6 +16,7 @@ from handler.services import Services
 from handler.settings import Settings
 
 if TYPE_CHECKING:
+    from infra.agents.machine import AgentMachine
     from infra.older.reading import OlderDatabase
 
 # Each look at a room in DynamoDB is a billed read.
@@ -76,6 +77,12 @@ def open_older(path: Path) -> AbstractContextManager["OlderDatabase"]:
     from infra.older.reading import opened
 
     return opened(path)
+
+
+def agent_machine(settings: Settings) -> "AgentMachine":
+    from infra.agents.machine import AgentMachine
+
+    return AgentMachine(settings.db_path.expanduser().parent)
 
 
 def create_table(name: str) -> bool:

@@ -1,7 +1,8 @@
 """A room's attached files. Their texts are stored end to end in pieces, with one index that says where each lies."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from core.arena import keys
@@ -103,17 +104,24 @@ def checked(attachments: Attachments) -> Attachments:
     files = attachments.files
     names = [it.name for it in files] + [it.name for it in attachments.left_out]
     if len(names) > MAX_FILES:
-        raise Refusal("too_large", f"That is {len(names):,} files and a room takes {MAX_FILES:,}. Attach fewer.")
+        raise too_many(len(names))
     if not all(0 < len(name) <= MAX_NAME for name in names):
         raise Refusal("invalid_argument", f"Each file needs a name of 1 to {MAX_NAME} characters.")
-    if (total := sum(map(size_of, files))) > MAX_BYTES:
-        largest = sorted(files, key=size_of, reverse=True)[:3]
-        raise too_large(total, [(it.name, size_of(it)) for it in largest])
+    if sum(map(size_of, files)) > MAX_BYTES:
+        sizes: Counter[str] = Counter()
+        for file in files:
+            sizes[file.name] += size_of(file)
+        raise too_large(sizes)
     return attachments
 
 
-def too_large(total: int, largest: Iterable[tuple[str, int]]) -> Refusal:
-    listed = ", ".join(f"{name} ({-(-size // 1024):,} KB)" for name, size in largest)
+def too_many(count: int) -> Refusal:
+    return Refusal("too_large", f"That is {count:,} files and a room takes {MAX_FILES:,}. Narrow it to fewer.")
+
+
+def too_large(sizes: Mapping[str, int]) -> Refusal:
+    total = sum(sizes.values())
+    listed = ", ".join(f"{name} ({-(-size // 1024):,} KB)" for name, size in Counter(sizes).most_common(3))
     return Refusal(
         "too_large",
         f"The files come to {-(-total // 1024):,} KB and a room takes 1 MB ({MAX_BYTES // 1024:,} KB). "
@@ -207,11 +215,11 @@ def _piece_key(room_id: str, number: int) -> Key:
 
 def _split(name: str, text: str) -> list[File]:
     parts = diffs.split_diff(text) if diffs.is_diff(name, text) else []
-    files = [File(name=_printable(path), text=part, is_diff=True) for path, part in parts]
-    return files or [File(name=_printable(name), text=text)]
+    files = [File(name=printable_name(path), text=part, is_diff=True) for path, part in parts]
+    return files or [File(name=printable_name(name), text=text)]
 
 
-def _printable(name: str) -> str:
+def printable_name(name: str) -> str:
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in name.strip())
 
 

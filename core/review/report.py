@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from core.review.blocks import Choice
+from core.review.blocks import Choice, Raised
 from core.review.findings import Finding, FindingStatus, Review, Vote
 from core.text.markdown_escaping import literal
 
@@ -70,7 +70,7 @@ def as_markdown(review: Review, level: int = 1) -> str:
     return "\n".join(lines) + "\n"
 
 
-def place(finding: Finding) -> str:
+def place(finding: Raised) -> str:
     return f"{finding.file}:{finding.line}" if finding.file and finding.line else finding.file
 
 

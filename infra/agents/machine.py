@@ -1,0 +1,18 @@
+"""Everything on this machine that the `review` and `argue` commands use."""
+
+from pathlib import Path
+
+from infra.agents import agent, seating
+from infra.agents.saved_runs import SavedRuns
+from infra.changes import gathering, reading
+
+
+class AgentMachine:
+    gather_change = staticmethod(gathering.gather)
+    read_files = staticmethod(reading.read_files)
+    choose_seats = staticmethod(seating.choose_seats)
+    seats_again = staticmethod(seating.seats_again)
+    open_agents = staticmethod(agent.open_agents)
+
+    def __init__(self, data_folder: Path) -> None:
+        self.saved_runs = SavedRuns(data_folder / "runs")
