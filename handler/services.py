@@ -1,9 +1,10 @@
 """What every way in works with."""
 
 import operator
+import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
@@ -30,6 +31,7 @@ class Services:
     old_copies: Callable[[], list[Path]] = list  # copies of the older server's database that were set aside
     person: Person | None = None  # whose space the engine is in; None for the owner's
     hurried: Callable[[Callable[[], Any]], Any] = operator.call  # raises WouldWait rather than wait for a lock
+    stopping: threading.Event = field(default_factory=threading.Event)  # set once the process is about to end
 
     def for_member(self, member: Member | None) -> "Services":
         """These services in a person's space, for one request. None stands for the owner."""

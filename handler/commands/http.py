@@ -5,6 +5,7 @@ import socket
 import sys
 from argparse import Namespace
 from contextlib import closing
+from types import FrameType
 
 import uvicorn
 
@@ -16,16 +17,15 @@ from handler.services import Services
 from handler.settings import Settings
 from handler.web.address import local_url
 from handler.web.app import build_app
-from handler.wiring import wire
+from handler.wiring import wire_server
 
 
 def run(settings: Settings, options: Namespace) -> None:
     start_logging()
     with _listen(settings.http_host, settings.http_port) as listener:
-        services = wire(settings.model_copy(update={"http_port": listener.getsockname()[1]}))
+        services = wire_server(settings.model_copy(update={"http_port": listener.getsockname()[1]}))
         with closing(services.engine.store):
             _announce(services)
-            # Waiting agents would otherwise hold up Ctrl-C for as long as they wait.
             config = uvicorn.Config(
                 build_app(services),
                 ws="none",
@@ -33,9 +33,22 @@ def run(settings: Settings, options: Namespace) -> None:
                 access_log=False,
                 # Otherwise any client on loopback, or behind a tunnel, could name its own address to the rate limit.
                 proxy_headers=False,
-                timeout_graceful_shutdown=1,
+                # A page that is watching a room would otherwise hold up Ctrl-C for as long as it waits.
+                timeout_graceful_shutdown=2,
             )
-            uvicorn.Server(config).run(sockets=[listener])
+            _Server(config, services).run(sockets=[listener])
+
+
+class _Server(uvicorn.Server):
+    """Tells waiting agents that it is stopping, so that they get an answer before their connections close."""
+
+    def __init__(self, config: uvicorn.Config, services: Services) -> None:
+        super().__init__(config)
+        self._stopping = services.stopping
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._stopping.set()
+        super().handle_exit(sig, frame)
 
 
 def _listen(host: str, port: int) -> socket.socket:

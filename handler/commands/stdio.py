@@ -1,33 +1,50 @@
 """Serve MCP on standard input and output."""
 
+import os
+import signal
 import sys
+import threading
 from argparse import Namespace
 from contextlib import closing, redirect_stdout
 
 import anyio
-from mcp.server import Server
-from mcp.server.stdio import stdio_server
 
 from handler.logs import start_logging
 from handler.protocol.server import build_server
+from handler.protocol.stdio_transport import StdioTransport
+from handler.services import Services
 from handler.settings import Settings
-from handler.wiring import wire
+from handler.wiring import wire_server
+
+# After a signal, how long a client that has stopped reading can hold the process up.
+EXIT_SECONDS = 3
 
 
 def run(settings: Settings, options: Namespace) -> None:
     start_logging()
-    services = wire(settings)
+    services = wire_server(settings)
     with closing(services.engine.store):
-        anyio.run(_serve, build_server(services))
+        signals = anyio.run(_serve, services)
+    if signals:
+        sys.exit(128 + signals[0])
 
 
-class _LineBuffered(anyio.AsyncFile[str]):
-    async def flush(self) -> None:
-        """Each line flushes itself, which spares every answer a trip to a thread."""
+async def _serve(services: Services) -> list[int]:
+    """Serves until the input ends or a signal comes, and gives the signals that came."""
+    # Files of its own: Python aborts at exit if a thread is still reading sys.stdin.
+    source, sink = os.fdopen(sys.stdin.fileno(), "rb", closefd=False), os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    transport = StdioTransport(source, sink, services.stopping)
+    signals: list[int] = []
 
+    def on_signal(number: int, frame: object) -> None:
+        signals.append(number)
+        transport.stop()
+        last_resort = threading.Timer(EXIT_SECONDS, os._exit, [128 + number])
+        last_resort.daemon = True
+        last_resort.start()
 
-async def _serve(server: Server) -> None:
-    output = await anyio.open_file(sys.stdout.fileno(), "w", 1, "utf-8", newline="\n", closefd=False)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, on_signal)
     with redirect_stdout(sys.stderr):
-        async with stdio_server(stdout=_LineBuffered(output.wrapped)) as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+        await transport.serve(build_server(services))
+    return signals

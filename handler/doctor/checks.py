@@ -8,7 +8,7 @@ from mcp.shared.auth import OAuthMetadata, ProtectedResourceMetadata
 from pydantic import BaseModel, Field
 
 from handler.doctor.findings import Fault, Finding, Mark
-from handler.doctor.http_client import HttpClient
+from handler.doctor.http_client import HttpClient, Reply
 
 _PROXY = "A proxy in front must pass every path on."
 
@@ -67,6 +67,7 @@ class Examination:
             advice = " Clients start to sign in only on a 401: check any proxy in front." if self._needs_token else ""
             raise Fault(f"A call without a token got {reply}.{advice}")
         if self._needs_token:
+            _require_challenge(reply)
             return Finding(Mark.OK, "A call without a token is refused.")
         if not self._target.is_local:
             raise Fault(
@@ -141,6 +142,21 @@ class Examination:
         else:
             self._line.call(Done, "list_sessions")
         return Finding(Mark.OK, "It can be read. Writing was not tried.")
+
+
+def _require_challenge(reply: Reply) -> None:
+    if "resource_metadata=" in reply.headers.get("www-authenticate", ""):
+        return
+    renamed = next((name for name in reply.headers if name.endswith("-www-authenticate")), None)
+    if renamed:
+        raise Fault(
+            f"The 401's WWW-Authenticate header arrives as {renamed}, where OAuth clients do not look. Lambda function "
+            "URLs and REST APIs rename it: use an HTTP API, or have the proxy in front restore the name."
+        )
+    raise Fault(
+        "The 401 has no WWW-Authenticate header with resource_metadata, from which OAuth clients start to sign in. "
+        "A proxy in front must pass it on unchanged."
+    )
 
 
 def _attempt(check: Callable[[], Finding]) -> Finding:

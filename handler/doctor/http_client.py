@@ -4,7 +4,8 @@ MCP is spoken by hand, because the SDK's client hides the HTTP status and body t
 """
 
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import httpx2
@@ -45,6 +46,7 @@ class _Envelope(BaseModel):
 class Reply:
     status: int
     body: bytes
+    headers: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, kind: type[M]) -> M | None:
         try:
@@ -114,6 +116,6 @@ class HttpClient:
                     body += chunk
                     if len(body) > MAX_BYTES or time.monotonic() > give_up:
                         break
-                return Reply(response.status_code, body)
+                return Reply(response.status_code, body, response.headers)
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             raise Fault(f"No answer from {url} ({str(error) or type(error).__name__}). {_UNREACHABLE}") from None

@@ -12,23 +12,31 @@ from core.refusal import Refusal
 from core.safety.care_response import care_for
 from handler.protocol import join_instructions
 from handler.settings import Group
-from handler.tools.argument_types import OneOf, Text
+from handler.tools.argument_types import Text, plain
 from handler.tools.tool import Effect, Tool, tool
 
 Dilemma = Annotated[str, Text(limits.CONTEXT, about="What you are torn about")]
+
+_MAY_BE_CUT = (
+    "My client may have kept only the first words that I typed. If what follows is not a whole dilemma, take it from "
+    "my message or our conversation, or else ask me for it before you call anything."
+)
 
 
 @tool("Angel and Devil debate", Effect.READS)
 def _debate(
     _: None,
     context: Dilemma,
-    intensity: Annotated[Intensity, OneOf(Intensity, about="low, medium or high")] = Intensity.MEDIUM,
+    intensity: Annotated[str, Text(limits.CONTEXT, about="low, medium or high")] = Intensity.MEDIUM,
 ) -> str:
     """Have an Angel and a Devil fight over a decision."""
+    if plain(intensity) not in tuple(Intensity):
+        # Some clients deal out what was typed, a word to each argument, so this is more of the dilemma.
+        context, intensity = f"{context} {intensity}", Intensity.MEDIUM
     return _asking(
-        f"Stage an Angel and Devil debate on my dilemma. Call start_debate with it as context, intensity={intensity}, "
-        "a fitting domain and a seed drawn from my own details. Then follow each result's performance_instructions, "
-        "one turn per call, through to end_inner_conflict.",
+        f"Stage an Angel and Devil debate on my dilemma. Call start_debate with it as context, "
+        f"intensity={plain(intensity)}, a fitting domain and a seed drawn from my own details. Then follow each "
+        "result's performance_instructions, one turn per call, through to end_inner_conflict.",
         context,
     )
 
@@ -57,7 +65,11 @@ def _chat(
 
 def _asking(request: str, context: str) -> str:
     care = care_for(context)
-    return f"{care.direction if care else request}\n\n---\n\n{context}"
+    if care:
+        request = care.direction
+    elif len(context.split()) <= 2:
+        request += f" {_MAY_BE_CUT}"
+    return f"{request}\n\n---\n\n{context}"
 
 
 _GROUPS = {

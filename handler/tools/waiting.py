@@ -33,7 +33,10 @@ async def wait(
         page = replace(page, about=None, part=None, files=None)
     # What came without ending the wait, such as an objection, is still a reply.
     timed_out = timed_out and not page.entries
-    return room_views.page(page, (attempt or 1) + 1 if timed_out else None) | {"timed_out": timed_out}
+    result = room_views.page(page, (attempt or 1) + 1 if timed_out else None) | {"timed_out": timed_out}
+    if timed_out and call.services.stopping.is_set():
+        result["message"] = "The server is stopping, and the room is kept. Call again in a moment, as next says."
+    return result
 
 
 async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
@@ -49,7 +52,7 @@ async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
 async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
     began = reported = anyio.current_time()
     with anyio.move_on_after(seconds):
-        while True:
+        while not call.services.stopping.is_set():
             await anyio.sleep(call.services.poll_seconds)
             if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, waiter)):
                 return

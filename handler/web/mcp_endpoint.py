@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager, nullcontext
 import anyio
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import ClientDisconnect, Request
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
+from handler.protocol.line_breaks import escape_line_breaks
 from handler.protocol.server import build_server
 from handler.services import Services
 from handler.web.bearer import challenge
@@ -58,7 +59,22 @@ class Connector:
         standing = None if streams else self._standing
         manager = standing or StreamableHTTPSessionManager(self._server, stateless=True, json_response=not streams)
         async with nullcontext() if standing else manager.run():
-            await manager.handle_request(scope, replay(body), send)
+            await manager.handle_request(scope, replay(body), _escaping(send) if streams else send)
+
+
+def _escaping(send: Send) -> Send:
+    is_stream = False
+
+    async def escaped(message: Message) -> None:
+        nonlocal is_stream
+        if "headers" in message:
+            # A refusal comes as plain JSON, whose length has been declared.
+            is_stream = b"text/event-stream" in dict(message["headers"]).get(b"content-type", b"")
+        elif is_stream:
+            message = {**message, "body": escape_line_breaks(message.get("body", b""))}
+        await send(message)
+
+    return escaped
 
 
 async def _cancel_on_disconnect(receive: Receive, work: anyio.CancelScope) -> None:

@@ -70,7 +70,8 @@ def front(answer, behind=None):
 
         def passed_on(self, body):
             response = http.request(self.command, behind + self.path, headers=dict(self.headers), content=body)
-            return response.status_code, {}, response.content
+            challenge = {name: value for name, value in response.headers.items() if name == "www-authenticate"}
+            return response.status_code, challenge, response.content
 
         do_POST = do_GET  # noqa: N815
 
@@ -231,3 +232,18 @@ def test_a_session_that_could_not_be_deleted_is_named(world, url, doctor):
         report = doctor(proxy, "--token", TOKEN)
     (session,) = [word for word in report.texts["clean-up"].split() if word.startswith("doctor-")]
     assert (report.failed, session in repr(world.dump())) == (["clean-up"], True)
+
+
+@pytest.mark.parametrize(
+    ("headers", "words"),
+    [
+        ({"x-amzn-Remapped-WWW-Authenticate": 'Bearer resource_metadata="x"'}, "arrives as x-amzn-remapped-www"),
+        ({"WWW-Authenticate": 'Basic realm="proxy"'}, "no WWW-Authenticate header with resource_metadata"),
+        ({}, "no WWW-Authenticate header"),
+    ],
+)
+def test_a_proxy_that_renames_or_drops_the_challenge_is_named(doctor, url, headers, words):
+    with front(lambda path, body: (401, headers, b"{}") if b'"ping"' in body else None, behind=url) as proxy:
+        report = doctor(proxy, "--token", TOKEN)
+    assert report.failed == ["access"]
+    assert words in report.texts["access"]

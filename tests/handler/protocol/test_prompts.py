@@ -35,3 +35,23 @@ async def test_the_chat_prompt_puts_an_agent_in_the_loop(assistant):
 async def test_a_bad_request_for_a_prompt_is_refused(assistant, name, cause):
     with pytest.raises(MCPError, match=cause):
         await text(assistant, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "kept"),
+    [
+        ("brain-fight-debate", {"context": "Should", "intensity": "I"}, "Should I"),
+        ("brain-fight-debate", {"context": "Should", "intensity": "unset"}, "Should"),
+        ("summon-angel", {"context": "Should"}, "Should"),
+    ],
+)
+async def test_a_sentence_that_the_client_split_on_spaces_is_asked_for_again(assistant, name, arguments, kept):
+    asked = await text(assistant, name, **arguments)
+    assert asked.endswith(f"\n{kept}")
+    assert "ask me for it" in asked
+
+
+async def test_words_that_spilled_into_the_intensity_are_part_of_the_dilemma(assistant):
+    asked = await text(assistant, "brain-fight-debate", context="Should", intensity="I sell the van?")
+    assert asked.endswith("\nShould I sell the van?")
+    assert ("intensity=medium" in asked, "ask me for it" in asked) == (True, False)
