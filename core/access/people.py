@@ -114,10 +114,14 @@ def find(work: Work, person_id: str) -> Member | None:
 
 
 def load(work: Work, person_id: str) -> Person:
-    member = find(work, person_id)
-    if member is None or member.person.removed_at is not None:
+    return member(work, person_id).person
+
+
+def member(work: Work, person_id: str) -> Member:
+    found = find(work, person_id)
+    if found is None or found.person.removed_at is not None:
         raise Refusal("person_not_found", "There is no such person. They may have left, or been removed.")
-    return member.person
+    return found
 
 
 def find_named(work: Work, name: str) -> Person | None:
@@ -133,7 +137,7 @@ def named(work: Work, name: str) -> Person:
 
 
 def everyone(work: Work) -> list[Person]:
-    stored = (decode(Person, record) for record in work.records(PARTITION, PERSON, batch=500))
+    stored = (decode(Person, record) for record in work.confirmed(PARTITION, PERSON, batch=500))
     return sorted((person for person in stored if person.removed_at is None), key=lambda person: _bare(person.name))
 
 
@@ -188,13 +192,13 @@ def set_suspended(work: Work, person_id: str, is_suspended: bool) -> None:
 
 def authenticate(work: Work, secret: str, kind: SecretType) -> Member | None:
     """The holder of a key or token. None for one that never worked; one that once did is refused with the cause."""
-    member = named_in(work, secret, kind)
-    if member is None:
+    found = named_in(work, secret, kind)
+    if found is None:
         return None
-    person = member.person
+    person = found.person
     if matches_hash(secret, person.key_hash if kind is SecretType.KEY else person.token_hash):
         require_active(person)
-        return member
+        return found
     if sha256(secret) not in person.replaced:
         return None
     require_active(person)
@@ -234,7 +238,11 @@ def checked_name(name: str) -> str:
 
 
 def is_owner(name: str) -> bool:
-    return _bare(name) == OWNER
+    return same_name(name, OWNER)
+
+
+def same_name(one: str, other: str) -> bool:
+    return _bare(one) == _bare(other)
 
 
 def name_key(name: str) -> Key:

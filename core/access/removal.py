@@ -52,8 +52,11 @@ def drop_orphan(work: Work, key: Key, batch: int) -> Progress:
 
 
 def _purge_space(work: Work, person_id: str, batch: int) -> Progress:
+    from core.access import grants
+
     removed = size = 0
-    for record in work.confirmed(spaces.partition_of(person_id), ""):
+    partitions = (grants.partition_of(person_id), spaces.partition_of(person_id))
+    for record in (record for partition in partitions for record in work.confirmed(partition, "")):
         size += len(record.body.encode())
         if removed == batch * PER_BATCH or size > batch * MAX_BODY_BYTES:
             return Progress(Counter(space_records=removed), has_more=True)

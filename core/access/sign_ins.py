@@ -1,7 +1,10 @@
 """The moderator's key and sign-ins. Only hashes are stored."""
 
 import secrets
+from typing import NamedTuple
 
+from core.access import people
+from core.access.people import Member, Person
 from core.access.tokens import matches_hash, sha256
 from core.clock import DAY
 from core.store import Due, Key, Queue, digest
@@ -35,6 +38,10 @@ class SignIn(Stored):
         return Due(Queue.FIXED, self.expires_at)
 
 
+class Holder(NamedTuple):
+    member: Member | None  # None for the owner
+
+
 def generate_key(work: Work) -> str:
     """Replaces the last generated key. Sign-ins made with that one go on."""
     key = secrets.token_hex(16)
@@ -46,6 +53,27 @@ def generate_key(work: Work) -> str:
 def is_generated_key(work: Work, key: str) -> bool:
     generated = work.get(GeneratedKey, _GENERATED)
     return generated is not None and matches_hash(key, generated.hash)
+
+
+def begin(work: Work, person: Person | None, owner_key_hash: str | None) -> str:
+    """The cookie. A person's names them, and is bound to their own key."""
+    return f"{person.id}.{sign_in(work, person.key_hash)}" if person else sign_in(work, owner_key_hash)
+
+
+def holder_of(work: Work, cookie: str, owner_key_hash: str | None) -> Holder | None:
+    if "." not in cookie:
+        return Holder(None) if is_current(work, cookie, owner_key_hash) else None
+    person_id, _, secret = cookie.partition(".")
+    member = people.find(work, person_id)
+    if member is None or member.person.is_suspended or member.person.removed_at is not None:
+        return None
+    return Holder(member) if is_current(work, secret, member.person.key_hash) else None
+
+
+def end(work: Work, cookie: str, owner_key_hash: str | None) -> None:
+    person_id, _, secret = cookie.rpartition(".")
+    member = people.find(work, person_id)
+    sign_out(work, secret, member.person.key_hash if member else owner_key_hash)
 
 
 def sign_in(work: Work, key_hash: str | None) -> str:

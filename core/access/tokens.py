@@ -18,6 +18,11 @@ class TokenType(StrEnum):
     REFRESH = "bfr"
 
 
+class PassType(StrEnum):
+    SEAT = "bfg"
+    WATCH = "bfw"
+
+
 def new_id() -> str:
     return secrets.token_hex(16)
 

@@ -52,7 +52,7 @@ class Wait:
 
 def read(work: Work, room_id: str, name: str | None, after: int | None) -> Page:
     room = repository.load(work, room_id)
-    name = room.agent(name).name if name else None
+    name = repository.speaker(work, room, name).name if name else None
     if name and after is None and room.status is not Status.COMPLETED and repository.is_idle(work, room):
         # Otherwise an agent sent to join would be told to leave at once.
         room = repository.touch(work, room, room)
@@ -65,7 +65,7 @@ def read(work: Work, room_id: str, name: str | None, after: int | None) -> Page:
 def begin_wait(work: Work, room_id: str, name: str, after: int | None, until: int) -> Wait | Page:
     """What the wait brings, if it is over at once."""
     room = repository.load(work, room_id)
-    seat = repository.seat(work, room, room.agent(name).name)
+    seat = repository.seat(work, room, repository.speaker(work, room, name).name)
     wait = Wait(room.id, room.names[seat.index], checked_cursor(room, after), seat.given or 0)
     if _is_over(work, room, wait):
         return _hand_over(work, room, seat, wait)
@@ -74,12 +74,15 @@ def begin_wait(work: Work, room_id: str, name: str, after: int | None, until: in
 
 
 def is_wait_over(work: Work, vigil: Wait) -> bool:
-    return _is_over(work, repository.load(work, vigil.room_id), vigil)
+    room = repository.load(work, vigil.room_id)
+    repository.speaker(work, room, vigil.name)
+    return _is_over(work, room, vigil)
 
 
 def end_wait(work: Work, vigil: Wait) -> tuple[Page, bool]:
     """What the wait brings, and whether it merely ran out."""
     room = repository.load(work, vigil.room_id)
+    repository.speaker(work, room, vigil.name)
     return _hand_over(work, room, repository.seat(work, room, vigil.name), vigil), not _is_over(work, room, vigil)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from core.arena import keys
 from core.arena.records import About, Entry, Held, Listing, Receipt, Seat, Tombstone
-from core.arena.room import Room, Status
+from core.arena.room import Agent, Room, Status
 from core.refusal import Refusal
 from core.retention_policy import has_lapsed
 from core.unit_of_work import Work, decode
@@ -19,7 +19,20 @@ def load(work: Work, room_id: str) -> Room:
     room = work.get(Room, keys.of(room_id, keys.HEAD)) if keys.ID.fullmatch(room_id) else None
     if room is None or has_expired(work, room):
         raise not_found()
+    if work.guest and not room.seats_guest(work.guest.pass_id):
+        raise not_found()
     return room
+
+
+def speaker(work: Work, room: Room, name: str) -> Agent:
+    """The agent that the caller acts as. A guest has one seat, and nobody else has that one."""
+    agent = room.agent(name)
+    if work.guest and agent.guest != work.guest.pass_id:
+        own = next(it.name for it in room.agents if it.guest == work.guest.pass_id)
+        raise Refusal("not_your_seat", f"Your token is for the seat of {own}. Use that as agent_name.", agent_name=own)
+    if agent.guest and not work.guest:
+        raise Refusal("not_your_seat", "That seat belongs to a guest. Use another, or ask the moderator to revoke it.")
+    return agent
 
 
 def not_found() -> Refusal:
@@ -105,6 +118,9 @@ def list_rooms(work: Work, status: Status | None, cursor: str | None) -> tuple[l
     """A page of rooms, and the cursor for the next one."""
     if cursor is not None and not re.fullmatch(r"[0-9a-f]{24}", cursor):
         raise Refusal("invalid_argument", "cursor must be the one that the previous page gave, or left out.")
+    if work.guest:
+        own = load(work, work.guest.room_id)
+        return [own] if status in (None, own.status) and cursor is None else [], None
     rooms: list[Room] = []
     for passed, listing in enumerate(listed(work, cursor)):
         if len(rooms) == PAGE or passed == SEARCHED:

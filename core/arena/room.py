@@ -33,6 +33,7 @@ class Agent(Model):
     turn_began: int = 0  # where the log stood when its latest finished turn began
     last_send: str = ""  # a fingerprint
     must_restate: bool = False  # its latest findings block could not be read, and it is asked once more
+    guest: str = ""  # the hash of the token that alone may use this seat
 
 
 class EndRequest(Model):
@@ -119,6 +120,12 @@ class Room(Stored):
             f"Nobody in this room has that name. Use one of: {', '.join(self.names)}.",
             agents=self.names,
         )
+
+    def seats_guest(self, pass_id: str) -> bool:
+        return any(agent.guest == pass_id for agent in self.agents)
+
+    def without_guests(self) -> "Room":
+        return self.but(agents=tuple(agent.but(guest="") for agent in self.agents))
 
     def after(self, name: str) -> str:
         return self.names[(self.names.index(name) + 1) % len(self.names)]

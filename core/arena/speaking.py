@@ -28,7 +28,7 @@ class Sent:
 
 def send(work: Work, room_id: str, name: str, content: str, *, end_turn: bool, after: int | None) -> Sent:
     floor = Floor(work, room_id)
-    agent = floor.room.agent(name)
+    agent = repository.speaker(work, floor.room, name)
     fingerprint = digest(agent.name, content, end_turn, after)
     receipt = floor.find_receipt(fingerprint)
     if receipt and (after is not None or (agent.last_send == fingerprint and work.now - receipt.at <= REPEAT_WINDOW)):
@@ -77,7 +77,7 @@ def as_it_stands(work: Work, sent: Sent) -> Sent:
 def request_end(work: Work, room_id: str, name: str, summary: str | None) -> Position:
     """While a request is pending, a further summary still goes into the log: it may say the opposite."""
     floor = Floor(work, room_id)
-    name, request = floor.room.agent(name).name, floor.room.end_request
+    name, request = repository.speaker(work, floor.room, name).name, floor.room.end_request
     fingerprint = digest(name, Notice.END_REQUESTED, summary)
     receipt = floor.find_receipt(fingerprint)
     is_new = request is None or (summary and not (receipt and (receipt.entry_id or 0) >= request.entry_id))

@@ -56,6 +56,14 @@ class EntryLine(Model):
     entry: Entry
 
 
+class PersonLine(Model):
+    """The lines after it, up to the next such line, are this person's."""
+
+    type: Literal["person"] = "person"
+    name: str
+    is_suspended: bool = False
+
+
 class End(Model):
     type: Literal["end"] = "end"
     lines: int  # between the header and this one
@@ -71,5 +79,5 @@ def owner(line: Line) -> tuple[str, str]:
     return ("room", line.entry.room_id) if isinstance(line, EntryLine) else ("session", line.session_id)
 
 
-def encode(line: Header | Line | End) -> str:
+def encode(line: Header | Line | PersonLine | End) -> str:
     return line.model_dump_json(exclude_none=True, exclude={"debate": {"generation"}}) + "\n"

@@ -14,7 +14,18 @@ from core.debate.session import Session
 from core.engine import Engine
 from core.refusal import Refusal
 from core.store import Conflict, Key, Record
-from core.transfer.export_format import VERSION, BondLine, DebateLine, End, EntryLine, Header, Line, RoomLine, encode
+from core.transfer.export_format import (
+    VERSION,
+    BondLine,
+    DebateLine,
+    End,
+    EntryLine,
+    Header,
+    Line,
+    PersonLine,
+    RoomLine,
+    encode,
+)
 from core.unit_of_work import Work, decode
 
 # Few requests leave a writer little time to come between two reads of a session.
@@ -24,36 +35,44 @@ ENTRIES_AT_ONCE = 50
 
 def session_lines(engine: Engine) -> Iterator[BondLine | DebateLine]:
     for listed in engine.work().confirmed(debate_keys.SESSIONS, ""):
-        session_id = decode(SessionName, listed).session_id
-        session, records = engine.read(_streamed if engine.is_snapshot else _at_one_moment, session_id)
-        for domain, bond in session.bonds.items():
-            yield BondLine(
-                session_id=session_id,
-                domain=domain,
-                scores=bond.scores,
-                total=bond.total,
-                verdicts=bond.verdicts,
-                milestones=bond.milestones,
-                track_record=session.ledger(session_id, domain).track_record,
-            )
-        for record in records:
-            if debate := visible(session, decode(Debate, record)):
-                yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest)
+        yield from lines_of_session(engine, decode(SessionName, listed).session_id)
+
+
+def lines_of_session(engine: Engine, session_id: str) -> Iterator[BondLine | DebateLine]:
+    session, records = engine.read(_streamed if engine.is_snapshot else _at_one_moment, session_id)
+    for domain, bond in session.bonds.items():
+        yield BondLine(
+            session_id=session_id,
+            domain=domain,
+            scores=bond.scores,
+            total=bond.total,
+            verdicts=bond.verdicts,
+            milestones=bond.milestones,
+            track_record=session.ledger(session_id, domain).track_record,
+        )
+    for record in records:
+        if debate := visible(session, decode(Debate, record)):
+            yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest)
 
 
 def room_lines(engine: Engine) -> Iterator[RoomLine | EntryLine]:
     seen = set()
     # Oldest first: a room in use moves to the newer end of the list, so it may be met twice but is never missed.
     for record in engine.work().confirmed(keys.ROOMS, ""):
-        key = decode(Listing, record).room.key
-        if key not in seen and (line := engine.read(_room_line, key)):
-            seen.add(key)
-            yield line
-            for after in range(0, line.room.cursor, ENTRIES_AT_ONCE):
-                yield from engine.read(_entry_lines, line.room, after)
+        room_id = decode(Listing, record).room.id
+        if room_id not in seen:
+            seen.add(room_id)
+            yield from lines_of_room(engine, room_id)
 
 
-def json_lines(lines: Iterable[Line]) -> Iterator[str]:
+def lines_of_room(engine: Engine, room_id: str) -> Iterator[RoomLine | EntryLine]:
+    if line := engine.read(_room_line, keys.of(room_id, keys.HEAD)):
+        yield line
+        for after in range(0, line.room.cursor, ENTRIES_AT_ONCE):
+            yield from engine.read(_entry_lines, line.room, after)
+
+
+def json_lines(lines: Iterable[Line | PersonLine]) -> Iterator[str]:
     yield encode(Header(type="brain-fight-export", version=VERSION))
     count = 0
     for line in lines:
@@ -88,7 +107,7 @@ def _room_line(work: Work, key: Key) -> RoomLine | None:
     if work.get(Room, key) != room:
         raise Conflict
     return RoomLine(
-        room=room,
+        room=room.without_guests(),
         description=about.description,
         end_summary=about.end_summary,
         conclusion=about.conclusion,

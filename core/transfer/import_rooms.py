@@ -67,7 +67,7 @@ def _said(messages: Sequence[Held | Entry]) -> set[tuple[str, str]]:
 
 
 def _advance(work: Work, head: Room | None, line: RoomLine, entries: Sequence[Entry]) -> Room:
-    room = line.room
+    room = line.room.without_guests()
     _check_unchanged(work, room, head)
     if head:
         work.record(Listing(room=head).key)

@@ -8,10 +8,11 @@ from itertools import groupby
 from core.debate.enums import Domain
 from core.engine import Engine
 from core.refusal import Refusal
-from core.transfer.export_format import BondLine, DebateLine, EntryLine, Line, RoomLine, owner
+from core.transfer.export_format import BondLine, DebateLine, EntryLine, Line, PersonLine, RoomLine, owner
 from core.transfer.import_debates import add_debates
 from core.transfer.import_rooms import add_room
 from core.transfer.merging import ImportResult
+from core.transfer.people_sections import sections, space_to_fill
 from core.transfer.recounting import recount
 
 # As many ordinary debates, with their slots and their session's records, as one commit takes.
@@ -24,15 +25,19 @@ class Imported:
     debates: Counter[ImportResult] = field(default_factory=Counter)
     rooms: Counter[ImportResult] = field(default_factory=Counter)
     erasures: int = 0  # for the caller to scrub, which cannot be done inside a transaction
+    new_people: int = 0
 
 
-def import_lines(engine: Engine, lines: Iterable[Line]) -> Imported:
+def import_lines(engine: Engine, lines: Iterable[Line | PersonLine]) -> Imported:
     imported = Imported()
-    for (kind, name), group in groupby(lines, owner):
-        if kind == "session":
-            _session(engine, name, group, imported)
-        else:
-            _room(engine, group, imported)
+    for person, section in sections(lines):
+        space, is_new = space_to_fill(engine, person)
+        imported.new_people += is_new
+        for (kind, name), group in groupby(section, owner):
+            if kind == "session":
+                _session(space, name, group, imported)
+            else:
+                _room(space, group, imported)
     return imported
 
 

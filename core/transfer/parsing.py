@@ -6,9 +6,11 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from core.access import people
 from core.refusal import Refusal
+from core.store import Key
 from core.text.excerpt import excerpt
-from core.transfer.export_format import VERSION, End, Header, Line
+from core.transfer.export_format import VERSION, End, Header, Line, PersonLine
 from core.transfer.validation import Order, flaws
 
 # Room for the longest line, a room with every held message at its limit, even once another program has escaped it.
@@ -22,9 +24,10 @@ _NOT_UTF8 = (
 )
 
 
-def read(raw_lines: Iterable[bytes]) -> Iterator[Line]:
+def read(raw_lines: Iterable[bytes]) -> Iterator[Line | PersonLine]:
     """The lines between the header and the end. Only a caller who reaches the last has seen a whole file."""
     order, number = Order(), 1
+    names: set[Key] = set()
     numbered = _decoded(raw_lines)
     _check_header(*next(numbered, (1, "")))
     for count, (number, text) in enumerate(numbered):
@@ -34,10 +37,26 @@ def read(raw_lines: Iterable[bytes]) -> Iterator[Line]:
             for beyond, _ in numbered:
                 raise _bad(beyond, "the file goes on after its end line")
             return
-        _refuse_any(number, flaws(line))
-        _refuse_any(number, order.flaws(line))
+        if isinstance(line, PersonLine):
+            _refuse_any(number, order.flaws_at_end(End(lines=count), count))
+            _refuse_any(number, _name_flaws(line.name, names))
+            order = Order()
+        else:
+            _refuse_any(number, flaws(line))
+            _refuse_any(number, order.flaws(line))
         yield line
     raise _bad(number, f"{_CUT_SHORT}, before its end line")
+
+
+def _name_flaws(name: str, earlier: set[Key]) -> Iterator[str]:
+    try:
+        key = people.name_key(people.checked_name(name))
+    except Refusal:
+        yield "no person can have this name"
+        return
+    if key in earlier:
+        yield "this person came earlier in the file"
+    earlier.add(key)
 
 
 def _decoded(raw_lines: Iterable[bytes]) -> Iterator[tuple[int, str]]:
@@ -66,7 +85,7 @@ def _check_header(number: int, text: str) -> None:
         raise _bad(number, f"the format is {version} and this release reads up to {VERSION}, so upgrade it")
 
 
-def _parse(number: int, text: str) -> Line | End:
+def _parse(number: int, text: str) -> Line | PersonLine | End:
     try:
         # A key that is not known may be a known one that was damaged, and its value must not vanish.
         return _adapter().validate_json(text, extra="forbid")
@@ -81,8 +100,8 @@ def _parse(number: int, text: str) -> Line | End:
 
 
 @cache
-def _adapter() -> TypeAdapter[Line | End]:
-    return TypeAdapter(Annotated[Line | End, Field(discriminator="type")])
+def _adapter() -> TypeAdapter[Line | PersonLine | End]:
+    return TypeAdapter(Annotated[Line | PersonLine | End, Field(discriminator="type")])
 
 
 def _refuse_any(number: int, found: Iterator[str]) -> None:

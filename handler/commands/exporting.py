@@ -8,13 +8,15 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
+from core.access import people
 from core.engine import Engine
 from core.journal import csv_and_markdown
 from core.refusal import Refusal
 from core.retention_policy import Policy
 from core.served_retention import last_served
-from core.transfer.export_format import DebateLine, Line
+from core.transfer.export_format import DebateLine, Line, PersonLine
 from core.transfer.exporting import json_lines, room_lines, session_lines
+from core.transfer.people_sections import every_space, space_named
 from handler.commands.output_file import replace_file
 from handler.commands.progress import with_progress
 from handler.settings import Settings
@@ -36,7 +38,7 @@ def run(settings: Settings, options: Namespace) -> None:
         own = [*(Path(f"{database.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")), *services.old_copies()]
         if path and path.resolve() in map(Path.resolve, own):
             raise Refusal("bad_file", f"{path} is the database itself, its log or its copy. Export to another file.")
-        texts = _texts(engine, options.format, path)
+        texts = _texts(engine, options.format, path, getattr(options, "person", None))
         try:
             _write(map(str.encode, texts), path)
         except BrokenPipeError:
@@ -46,8 +48,19 @@ def run(settings: Settings, options: Namespace) -> None:
         _warn_of_unknown_retention(settings, engine)
 
 
-def _texts(engine: Engine, form: str, path: Path | None) -> Iterable[str]:
-    lines: Iterable[Line] = chain(session_lines(engine), () if form in _FOR_PEOPLE else room_lines(engine))
+def _texts(engine: Engine, form: str, path: Path | None, person: str | None) -> Iterable[str]:
+    def lines_of(space: Engine) -> Iterable[Line]:
+        return chain(session_lines(space), () if form in _FOR_PEOPLE else room_lines(space))
+
+    lines: Iterable[Line | PersonLine]
+    if person is not None:
+        lines = lines_of(space_named(engine, person))
+    elif form in _FOR_PEOPLE:
+        lines = lines_of(engine)
+        if engine.run(people.everyone):
+            print(f"brain-fight-mcp: This {form} holds the owner's space. --person picks another.", file=sys.stderr)
+    else:
+        lines = every_space(engine, lines_of)
     if path:
         lines = _refuse_to_empty(path, lines)
     if path or not sys.stdout.isatty():
@@ -67,7 +80,7 @@ def _write(chunks: Iterable[bytes], path: Path | None) -> None:
         stream.writelines(chunks)
 
 
-def _refuse_to_empty(path: Path, lines: Iterable[Line]) -> Iterator[Line]:
+def _refuse_to_empty(path: Path, lines: Iterable[Line | PersonLine]) -> Iterator[Line | PersonLine]:
     is_empty = True
     for line in lines:
         is_empty = False

@@ -1,5 +1,6 @@
 """Who may call the connector, and in whose space."""
 
+from dataclasses import replace
 from functools import partial
 
 from starlette.requests import Request
@@ -7,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 
 from core.access import people
 from core.access.people import SecretType
-from core.access.tokens import TokenType, grant_id_in, matches_hash, person_id_in
+from core.access.tokens import PassType, TokenType, grant_id_in, matches_hash, person_id_in
 from core.refusal import Refusal
 from handler.caller import admit
 from handler.services import Services
@@ -56,12 +57,23 @@ async def _holder(request: Request, services: Services, token: str) -> Services 
         if member is None:
             raise Refusal("unauthorized", "That token is not known here. Check that it is whole.")
         return services.for_member(member)
+    if token.startswith(f"{PassType.SEAT}_"):
+        return await _guest(services, token)
     grant_id = grant_id_in(token, TokenType.ACCESS) if token == _bearer(request) else None
     if grant_id and (services.settings.token_hash or person_id_in(grant_id)):
         from core.access.grants import holder_of
 
         return services.for_member(await services.run(holder_of, identity_of(request, services.settings), token))
     return None
+
+
+async def _guest(services: Services, token: str) -> Services:
+    from core.access import room_passes
+
+    admission = await services.briefly(partial(room_passes.admit, services.engine, token, PassType.SEAT))
+    room_passes.require_in_progress(admission.room)
+    host = services.for_member(admission.host)
+    return replace(host, engine=replace(host.engine, guest=admission.guest))
 
 
 def _unauthorized(request: Request, services: Services, refusal: Refusal) -> Response:

@@ -13,6 +13,7 @@ from handler.web.pages import assets
 from handler.web.pages.acting_once import FormsActOnce
 from handler.web.pages.failures import show_failure
 from handler.web.pages.security_headers import SafeHeaders
+from handler.web.people import routes as people
 from handler.web.signin import routes as signin
 
 
@@ -24,7 +25,7 @@ class Site(Starlette):
 
 
 def build_site(services: Services) -> Site:
-    site = Site(routes=[*assets.ROUTES, *signin.ROUTES, *arena.ROUTES, *journal.ROUTES, *oauth.ROUTES])
+    site = Site(routes=[*assets.ROUTES, *signin.ROUTES, *people.ROUTES, *arena.ROUTES, *journal.ROUTES, *oauth.ROUTES])
     site.router.redirect_slashes = False
     site.state.services = services
     return site

@@ -13,11 +13,11 @@ from handler.web.signin.access import moderator_only
 @moderator_only
 async def show(request: Request) -> Response:
     services = services_of(request)
-    realm = identity_of(request, services.settings)
+    realm = identity_of(request, services.settings).for_person(services.person)
     return AREA.render(
         request,
         "clients.html",
-        grants=await services.run(grants.connected, realm),
+        grants=await services.shared.run(grants.connected, realm),
         destination=redirect_rules.destination,
         connector=realm.resource,
         is_on=services.settings.token_hash is not None,
@@ -26,5 +26,7 @@ async def show(request: Request) -> Response:
 
 @moderator_only
 async def revoke(request: Request) -> Response:
-    await services_of(request).run(grants.disconnect, request.path_params["grant_id"])
+    services = services_of(request)
+    person_id = services.person.id if services.person else ""
+    await services.shared.run(grants.disconnect, request.path_params["grant_id"], person_id)
     return see_other("/clients")

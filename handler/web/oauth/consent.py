@@ -42,11 +42,12 @@ async def _decide(request: Request, asked: Authorization, challenge: str) -> Res
     if form.get("decision") == "deny":
         return see_other(asked.reply(error="access_denied", error_description="The user said no."))
     try:
-        await check_key(request, form.get("key", ""))
+        member = await check_key(request, form.get("key", ""))
     except Refusal as refusal:
         return _question(request, asked, refusal)
-    code = await services_of(request).run(
-        token_issuing.approve, asked.realm, asked.client.id, asked.redirect_uri, challenge
+    realm = asked.realm.for_person(member.person if member else None)
+    code = await services_of(request).shared.run(
+        token_issuing.approve, realm, asked.client.id, asked.redirect_uri, challenge
     )
     request.state.changed_nothing = False
     return see_other(asked.reply(code=code))

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from core.clock import moment
+from handler.caller import caller_services
 from handler.services import Services
 from handler.web.pages.assets import WEB, asset_url
 from handler.web.pages.form_markup import with_nonces
@@ -30,6 +31,7 @@ class Area:
             "t": self.words(request),
             "path": request.scope["path"],
             "is_signed_in": getattr(request.state, "is_signed_in", False),
+            "is_owner": services_of(request).person is None,
         }
         return with_nonces(_templates(self.name).get_template(template).render(shared | values))
 
@@ -47,8 +49,8 @@ class Area:
 
 
 def services_of(request: Request) -> Services:
-    services: Services = request.app.state.services
-    return services
+    """In the space of whoever has been admitted. What is kept for the whole server is reached by `.shared`."""
+    return caller_services(request, request.app.state.services)
 
 
 def see_other(location: str) -> RedirectResponse:

@@ -7,9 +7,11 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.access import key_guesses, sign_ins
+from core.access import key_guesses, people, sign_ins
 from core.access.ip_addresses import bucket_of
+from core.access.people import Member, SecretType
 from core.refusal import Refusal
+from handler.caller import admit
 from handler.tools.argument_types import trimmed
 from handler.web.address import peer_of
 from handler.web.pages.forms import read_form
@@ -80,10 +82,13 @@ def cookie_name(request: Request, *, is_new: bool = False) -> str:
 
 
 async def is_signed_in(request: Request) -> bool:
-    key_hash, secret = configured_hash(request), cookie_of(request)
-    answer = bool(secret and await services_of(request).run(sign_ins.is_current, secret, key_hash))
-    request.state.is_signed_in = answer
-    return answer
+    """If so, the request's services are from now on in that person's space."""
+    key_hash, cookie, services = configured_hash(request), cookie_of(request), services_of(request).shared
+    found = await services.run(sign_ins.holder_of, cookie, key_hash) if cookie else None
+    if found:
+        admit(request, services.for_member(found.member))
+    request.state.is_signed_in = found is not None
+    return found is not None
 
 
 async def read_key_form(request: Request) -> dict[str, str]:
@@ -93,11 +98,15 @@ async def read_key_form(request: Request) -> dict[str, str]:
     return await read_form(request)
 
 
-async def check_key(request: Request, key: str) -> None:
-    """Refuses with `wrong_key`, `too_many_guesses` or `no_moderator_key`."""
-    bucket = bucket_of(peer_of(request))
-    if not await services_of(request).run(key_guesses.guess, bucket, trimmed(key), configured_hash(request)):
+async def check_key(request: Request, key: str) -> Member | None:
+    """Whose key it is, with None for the owner's. Any other is refused with the cause."""
+    services, key, key_hash = services_of(request).shared, trimmed(key), configured_hash(request)
+    # A person's key cannot be guessed, so its holder need never wait for a stranger's guesses to lapse.
+    if member := await services.run(people.authenticate, key, SecretType.KEY):
+        return member
+    if not await services.run(key_guesses.guess, bucket_of(peer_of(request)), key, key_hash):
         raise Refusal("wrong_key", "That is not the moderator key.")
+    return None
 
 
 def require_same_origin(request: Request) -> None:

@@ -8,6 +8,7 @@ from starlette.routing import BaseRoute, Route
 
 from core.access import sign_ins
 from core.access.ip_addresses import is_loopback
+from core.access.people import Person
 from core.clock import SECOND
 from core.refusal import Refusal
 from handler.web.address import base_url
@@ -48,16 +49,26 @@ async def sign_in(request: Request) -> Response:
 async def sign_out(request: Request) -> Response:
     # A browser that signed in here twice holds a cookie under each name.
     for name in {COOKIE, cookie_name(request)} & request.cookies.keys():
-        await services_of(request).run(sign_ins.sign_out, request.cookies[name], configured_hash(request))
-    return _with_cookie(request, see_other("/signin"), "", lifetime=0)
+        await services_of(request).shared.run(sign_ins.end, request.cookies[name], configured_hash(request))
+    return signed_out(request, see_other("/signin"))
+
+
+async def signed_in_as(request: Request, person: Person, response: Response) -> Response:
+    cookie = await services_of(request).shared.run(sign_ins.begin, person, None)
+    return _with_cookie(request, response, cookie, lifetime=sign_ins.LIFETIME)
+
+
+def signed_out(request: Request, response: Response) -> Response:
+    return _with_cookie(request, response, "", lifetime=0)
 
 
 async def _exchange(request: Request, key: str, destination: str, kept: SentForm | None = None) -> Response:
     try:
-        await check_key(request, key)
+        member = await check_key(request, key)
     except Refusal as refusal:
         return sign_in_page(request, destination, kept, explain(request, refusal), status_of(refusal))
-    secret = await services_of(request).run(sign_ins.sign_in, configured_hash(request))
+    person = member.person if member else None
+    secret = await services_of(request).shared.run(sign_ins.begin, person, configured_hash(request))
     response: Response = see_other(destination)
     if kept:
         cookie = f"{cookie_name(request, is_new=True)}={secret}"
