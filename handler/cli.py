@@ -90,10 +90,12 @@ def _parser() -> argparse.ArgumentParser:
     export = command("export", "exporting", "write everything but credentials")
     export.add_argument("--format", type=str.lower, choices=("jsonl", "csv", "markdown"), default="jsonl")
     export.add_argument("-o", "--output", type=_path, metavar="FILE", help="where to write (standard output)")
+    export.add_argument("--person", metavar="NAME", help="only this person's space, or the owner's with: owner")
 
     restore = command("import", "importing", "read an export, or the older server's database")
     restore.add_argument("file", type=_path, metavar="FILE")
     restore.add_argument("--allow-expiry", action="store_true", help="go on even if retention would drop some of it")
+    restore.add_argument("--person", metavar="NAME", help="only into this person's space, or the owner's with: owner")
 
     people = command("people", "people", "add, list or remove the people who share this server")
     actions = people.add_subparsers(dest="action", required=True, metavar="ACTION")
