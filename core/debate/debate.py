@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from core.clock import HOUR, start_of
 from core.debate import keys
-from core.debate.brief import Brief
+from core.debate.brief import Brief, Source
 from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Stakes, Verdict
 from core.debate.scores import Scores
 from core.model import Model
@@ -124,6 +124,13 @@ class Debate(Stored):
     def is_scored(self) -> bool:
         """Whether it is a fight between Angel and Devil, whose verdict moves their scores."""
         return not self.is_painful
+
+    @property
+    def disagreement(self) -> str:
+        """The person's own options say it better than a stock brief, which may have guessed the wrong topic."""
+        if self.options and self.brief.source is Source.TEMPLATE:
+            return excerpt(" / ".join(self.options), 120)
+        return self.brief.tension
 
     @property
     def winner(self) -> Verdict | None:

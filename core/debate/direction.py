@@ -121,9 +121,9 @@ def _changes(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
 
 def _cue(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
     turn, turns, manner = debate.turns[index - 1], debate.intensity.turns, _manner(text, debate.stakes)
-    starter = manner.starter.format(name=text.character(turn.speaker).name)
+    starter = text.character(turn.speaker).name
     yield _words(
-        (text.last_turn if index == turns else text.turn).format(index=index, turns=turns, starter=starter),
+        (manner.last_turn if index == turns else manner.turn).format(index=index, turns=turns, starter=starter),
         text.double_tap if turn.is_double_tap and debate.is_scored else "",
         text.interjection.format(words=_listed(text, turn.interjections)) if turn.interjections else "",
         manner.last_call if index == turns else text.next_call.format(index=index),

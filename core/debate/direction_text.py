@@ -18,7 +18,8 @@ class Manner(Model):
     """The parts that differ between a comic quarrel and a painful matter."""
 
     opening: str
-    starter: str
+    turn: str
+    last_turn: str
     last_call: str
     closing: str
     monologue: str
@@ -38,8 +39,6 @@ class DirectionText(Model):
     cases: str
     forbidden: str
     reversal: str
-    turn: str
-    last_turn: str
     double_tap: str
     interjection: str
     next_call: str

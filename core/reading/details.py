@@ -173,6 +173,10 @@ _QUOTE = re.compile(
     r"""[“„「『《«]([^“”„「」『』《》«»"\n]*)[”“」』》»"]|(?<![0-9A-Za-z])["＂]([^"＂\n]*)["＂]"""
     r"""|(?<![0-9A-Za-z])['‘]((?:[^'‘’\n]|(?<=\w)['’](?=[a-z])){2,60})['’](?![0-9A-Za-z])"""
 )
+# A capital proves nothing at the start of a sentence, but "Callum's…" and "Callum wants…" are about someone.
+_OPENING_NAME = re.compile(r"(?:^|[.!?] )([A-Z][a-z]{2,})(?=['’]s | (?:is|has|[a-z]{2,}ed|wants|needs|says|keeps) )")
+_SURNAME = "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马朱胡郭何林罗高郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡沈]"
+_CHINESE_NAME = f"[小老]{_SURNAME}|{_SURNAME}[姐哥总總叔姨]"
 _LISTED_WORDS = (
     WordClass.NOUN + WordClass.MAYBE_NOUN + WordClass.NAME + WordClass.DAY + WordClass.MAYBE_MONTH + WordClass.ARTICLE
 )
@@ -197,7 +201,8 @@ def extract_details(text: str) -> tuple[str, ...]:
 
 def extract_names(text: str) -> list[str]:
     """The people, places, firms and brands that a text names."""
-    return [text[start:end] for kind, (start, end) in _spans(text) if kind == "name"]
+    capitalised = [text[start:end] for kind, (start, end) in _spans(text) if kind == "name"]
+    return capitalised + _OPENING_NAME.findall(text) + ([] if text.isascii() else re.findall(_CHINESE_NAME, text))
 
 
 def _quotes(text: str) -> Iterator[_Span]:

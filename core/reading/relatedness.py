@@ -29,7 +29,7 @@ class Subject(NamedTuple):
 def subject_of(topic: str | None, texts: Iterable[str]) -> Subject:
     read = [excerpt(text, _READ) for text in texts]
     named = terms(" ".join(name for text in read for name in extract_names(text)))
-    names = sorted(term for term in named if not is_commonplace(term))[:_NAMES_KEPT]
+    names = sorted(term for term in named if is_word(term) and not is_commonplace(term))[:_NAMES_KEPT]
     # The earlier texts say more, and in each the longer words do.
     found = (sorted(filter(is_word, terms(text)), key=lambda term: (-len(term), term)) for text in read)
     words = sorted((word for listed in found for word in listed), key=is_commonplace)

@@ -27,7 +27,7 @@ def turn(debate: Debate, index: int) -> Result:
 def conflict(debate: Debate) -> Result:
     brief = debate.brief
     return {
-        "coreDisagreement": brief.tension,
+        "coreDisagreement": debate.disagreement,
         "isRoleReversal": debate.is_role_reversal,
         "absurdityLevel": debate.intensity.absurdity if debate.is_scored else 0,
         "brief": {"source": brief.source, "topic": brief.topic, "userDetails": brief.details},

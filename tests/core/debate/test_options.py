@@ -9,6 +9,7 @@ OFFERS = ["Stay at the council", "The 58k fintech role", "Remote role at the cha
 async def test_each_option_gets_a_hearing_and_a_later_turn_can_revise_them(assistant):
     started = await assistant.start("Which offer?", options=OFFERS)
     assert all(option in started["performance_instructions"] for option in OFFERS)
+    assert started["conflict"]["coreDisagreement"] == " / ".join(OFFERS)
     revised = await assistant.next(started, afterTurn=1, options=[*OFFERS[1:], "Go freelance"])
     assert "«Go freelance»" in revised["performance_instructions"]
     assert "freelance" not in str(await assistant.next(started, afterTurn=2))

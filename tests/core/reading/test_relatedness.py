@@ -16,6 +16,14 @@ def related(context, *earlier):
         ("Should I sell the van?", "Should I fix the van?"),
         ("Should I clean the couch?", "Should I buy a $2,000 sofa?"),
         ("要不要给猫洗澡", "要不要养猫"),
+        (
+            "林姐问我愿不愿意代表部门去行业大会做演讲，接不接？",
+            "有个外派一年的名额，主管林姐鼓励我报名，但我英语一般。",
+        ),
+        (
+            "Callum's after our spare room for a month. Say yes?",
+            "Callum wants me to drive a truck to the coast by dawn",
+        ),
     ],
 )
 def test_the_same_topic_or_subject_beats_a_newer_debate(context, earlier):
