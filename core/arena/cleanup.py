@@ -7,6 +7,7 @@ from core.arena import keys, repository
 from core.arena.records import About, Entry, Held, Receipt, Seat, Tombstone
 from core.arena.room import Room
 from core.cleanup import Progress
+from core.review.files import FileIndex, Piece
 from core.store import Key
 from core.unit_of_work import Stored, Work
 
@@ -19,6 +20,8 @@ _KINDS: dict[str, type[Stored]] = {
     keys.HELD: Held,
     keys.SEAT: Seat,
     keys.RECEIPT: Receipt,
+    keys.FILES: FileIndex,
+    keys.PIECE: Piece,
 }
 
 

@@ -12,6 +12,8 @@ LOG = "log#"
 HELD = "held#"
 SEAT = "seat#"
 RECEIPT = "receipt#"
+FILES = "files"
+PIECE = "piece#"
 TOMBSTONE = "rubble"
 
 ID = re.compile(r"[0-9a-f]{12}")

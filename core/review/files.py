@@ -20,8 +20,6 @@ PIECE_CHARACTERS = 32_000
 BINARY = "binary"
 LOCK_FILE = "lock file"
 
-_INDEX = "files"
-_PIECE = "piece#"
 _LOCK_FILES = re.compile(
     r".*\.(lock|lockb|lockfile)|.*[-.]lock\.(json|ya?ml|hcl)|npm-shrinkwrap\.json|go\.(work\.)?sum|package\.resolved"
     r"|pylock\.(.*\.)?toml"
@@ -69,7 +67,7 @@ class FileIndex(Stored):
 
     @property
     def key(self) -> Key:
-        return keys.of(self.room_id, _INDEX)
+        return keys.of(self.room_id, keys.FILES)
 
 
 class Piece(Stored):
@@ -167,7 +165,7 @@ class RoomFiles:
     """Reads a room's files, fetching only the pieces that are needed, and each once."""
 
     def __init__(self, work: Work, room_id: str) -> None:
-        self.index = work.get(FileIndex, keys.of(room_id, _INDEX)) or FileIndex(room_id=room_id)
+        self.index = work.get(FileIndex, keys.of(room_id, keys.FILES)) or FileIndex(room_id=room_id)
         self._work = work
         self._pieces: dict[int, str] = {}
 
@@ -210,7 +208,7 @@ def numbered(file: File) -> str:
 
 
 def _piece_key(room_id: str, number: int) -> Key:
-    return keys.of(room_id, f"{_PIECE}{number:03d}")
+    return keys.of(room_id, f"{keys.PIECE}{number:03d}")
 
 
 def _split(name: str, text: str) -> list[File]:

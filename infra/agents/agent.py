@@ -78,12 +78,12 @@ class Agent:
         command = [executable]
         for argument in program.arguments:
             command += turn if argument == "{turn}" else [argument.replace("{folder}", self._folder)]
-        finished = self._run(command, text, stop)
+        finished = self._run(command, program.stand_in.put_in(text) if program.stand_in else text, stop)
         events = list(events_in(finished.output)) or list(events_in(finished.errors))
         error = next(filter(None, (it.pick(events) for it in program.error)), None)
         reply = self._checked(finished, program.reply.pick(events) or "", error)
         self._conversation = program.conversation.pick(events)
-        return reply
+        return program.stand_in.take_out(reply) if program.stand_in else reply
 
     def _without_servers(self, program: Program, stop: Event) -> list[str]:
         if self._servers_off is None and program.list_servers:

@@ -23,6 +23,20 @@ class Selector(Model):
         return None
 
 
+class StandIn(Model):
+    """For a character that a program takes for a command, wherever in the prompt it is."""
+
+    real: str
+    written: str
+    note: str
+
+    def put_in(self, prompt: str) -> str:
+        return f"{prompt.replace(self.real, self.written)}\n{self.note}\n" if self.real in prompt else prompt
+
+    def take_out(self, reply: str) -> str:
+        return reply.replace(self.written, self.real)
+
+
 class Program(Model):
     install: str
     sign_in: str
@@ -31,6 +45,7 @@ class Program(Model):
     environment: dict[str, str] = Field(default_factory=dict)
     files: dict[str, str] = Field(default_factory=dict)
     needs_aws_if: str = ""
+    stand_in: StandIn | None = None
     list_servers: tuple[str, ...] = ()
     server_off: tuple[str, ...] = ()
     reply: Selector
