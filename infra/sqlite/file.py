@@ -17,6 +17,8 @@ T = TypeVar("T")
 BUSY_SECONDS = 15
 # Long enough for another server's ordinary commit, which is not worth a thread.
 HURRIED_SECONDS = 0.003
+# Every commit checks that the file is still in its place. A read does only this often.
+PLACE_CHECK_SECONDS = 0.1
 PAGE_BYTES = 1024
 
 # When SQLite moves rows between pages it can leave copies behind, which secure_delete never finds. Only a row's first
@@ -56,6 +58,7 @@ class SqliteFile:
         self._hurry = _Hurry()
         self._names = (str(path), f"{os.path.realpath(path)}-wal")
         self._opened: list[int | None] = []
+        self._next_check = 0.0
         self.page_bytes = PAGE_BYTES
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
@@ -114,32 +117,43 @@ class SqliteFile:
 
     def query(self, sql: str, values: Sequence[object]) -> list[Any]:
         with self.connected() as connection:
-            return connection.execute(sql, values).fetchall()
+            try:
+                return connection.execute(sql, values).fetchall()
+            except sqlite3.OperationalError:
+                # Readers are shut out only for a moment, such as while another program recovers the log.
+                with waiting(connection, BUSY_SECONDS):
+                    return connection.execute(sql, values).fetchall()
 
     @contextmanager
     def connected(self) -> Iterator[sqlite3.Connection]:
         with self._lock:
             try:
-                self._leave_if_moved()
+                if time.monotonic() >= self._next_check:
+                    self._leave_if_moved()
                 if self._connection is None:
                     self._connection = _snapshot(self.path) if self._is_snapshot else _connect(self.path)
                     self._connection.execute("SELECT count(*) FROM sqlite_master").fetchone()  # opens the log
                     self._opened = self._inodes()
                     # A file that the older server made keeps its own page size.
                     self.page_bytes = self._connection.execute("PRAGMA page_size").fetchone()[0]
+                    self._connection.execute("PRAGMA busy_timeout = 0")
                 yield self._connection
             except (sqlite3.Error, OSError) as error:
                 # The next call connects afresh, so the server recovers as soon as the cause is gone.
                 self.disconnect()
                 raise unavailable(_cause(error)) from error
 
-    def _leave_if_moved(self) -> None:
+    def _leave_if_moved(self) -> bool:
         """SQLite would go on writing to a file that was deleted or replaced, which the next start would not find."""
-        if self._connection and not self._connection.in_transaction and self._inodes() != self._opened:
+        with self._lock:
+            self._next_check = time.monotonic() + PLACE_CHECK_SECONDS
+            if self._connection is None or self._connection.in_transaction or self._inodes() == self._opened:
+                return False
             # What is in the log belongs to the file that was opened, wherever that is now.
             with suppress(sqlite3.Error):
                 empty_log(self._connection, 0.1)
             self.disconnect()
+            return True
 
     def _inodes(self) -> list[int | None]:
         return [_inode(name) for name in self._names]
@@ -147,34 +161,38 @@ class SqliteFile:
 
 def empty_log(connection: sqlite3.Connection, seconds: float) -> bool:
     """Whether it could be done in that time. Any other program that is reading or writing prevents it."""
-    with _waiting_at_most(connection, seconds):
+    with waiting(connection, seconds):
         return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def _inode(name: str) -> int | None:
     try:
         return os.stat(name).st_ino  # noqa: PTH116 - every read comes here, and a Path costs more than the call
-    except FileNotFoundError:
+    except OSError:
         return None
 
 
 def _begin(connection: sqlite3.Connection, *, is_last_try: bool) -> bool:
-    with _waiting_at_most(connection, 0):
-        try:
-            connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError as error:
-            if is_last_try or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                raise
+    try:
+        connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError as error:
+        if is_last_try or not _is_busy(error):
+            raise
     return connection.in_transaction
 
 
+def _is_busy(error: sqlite3.OperationalError) -> bool:
+    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+
+
 @contextmanager
-def _waiting_at_most(connection: sqlite3.Connection, seconds: float) -> Iterator[None]:
+def waiting(connection: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    """Outside this, a statement that meets a lock fails at once."""
     connection.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
     try:
         yield
     finally:
-        connection.execute(f"PRAGMA busy_timeout = {round(BUSY_SECONDS * 1000)}")
+        connection.execute("PRAGMA busy_timeout = 0")
 
 
 def _snapshot(path: Path) -> sqlite3.Connection:
@@ -212,7 +230,8 @@ def _prepare(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA secure_delete = ON")
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA wal_autocheckpoint = {4 * 2**20 // PAGE_BYTES}")
-    if _checked_format(connection) == FORMAT:
+    # A copy made by VACUUM INTO comes without a log.
+    if _checked_format(connection) == FORMAT and connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
         return
     _enter_wal(connection)
     # Format 1 records are valid as they stand, so this one transaction is the whole upgrade.
@@ -239,7 +258,7 @@ def _enter_wal(connection: sqlite3.Connection) -> None:
                 f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL"
             )
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+            if not _is_busy(error) or time.monotonic() > give_up:
                 raise
             time.sleep(0.01)
         else:

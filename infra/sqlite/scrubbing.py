@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from core.refusal import Refusal
 from core.store import Scrub
-from infra.sqlite.file import SqliteFile, empty_log
+from infra.sqlite.file import BUSY_SECONDS, SqliteFile, empty_log, waiting
 
 VACUUM_PAGES = 1024
 CHECKPOINT_SECONDS = 1
@@ -70,13 +70,12 @@ class Scrubber:
         total: int = self._file.query("SELECT deletions FROM upkeep", ())[0][0] + deletions
         if self._vacuum_after is None or total < max(1, self._vacuum_after):
             return total
-        if how is Scrub.THOROUGH:
-            with self._file.connected() as connection:
-                connection.executescript("VACUUM")
-        else:
-            # A script commits first, so the transaction only waits for the lock, without holding up reads.
-            with self._file.transaction() as connection:
-                connection.executescript(f"PRAGMA incremental_vacuum({VACUUM_PAGES})")
+        script = "VACUUM" if how is Scrub.THOROUGH else f"PRAGMA incremental_vacuum({VACUUM_PAGES})"
+        # A script commits first, so the transaction only waits its turn without holding up reads.
+        with self._file.transaction() as connection, waiting(connection, BUSY_SECONDS):
+            connection.executescript(
+                script
+            )
         return 0
 
     def _empty_log(self) -> bool:

@@ -33,6 +33,8 @@ class SqliteStore(SqliteFile):
         return [_record(row) for row in self.query(sql, (partition, low, high, limit))]
 
     def commit(self, changes: Sequence[Change]) -> None:
+        if self._leave_if_moved():
+            raise Conflict
         with self.transaction() as connection:
             for change in changes:
                 if not _apply(connection, change, self.page_bytes):
