@@ -2,7 +2,7 @@
 
 import operator
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,12 +14,17 @@ import anyio.to_thread
 from core.access import spaces
 from core.access.people import Member, Person
 from core.engine import Engine
+from core.refusal import Refusal
 from core.store import WouldWait
 from core.unit_of_work import Work
 from handler.settings import Settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+async def _fetch_nothing(client_id: str) -> bytes:
+    raise Refusal("client_document_unreachable", "This server fetches no client's document.")
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Services:
     person: Person | None = None  # whose space the engine is in; None for the owner's
     hurried: Callable[[Callable[[], Any]], Any] = operator.call  # raises WouldWait rather than wait for a lock
     stopping: threading.Event = field(default_factory=threading.Event)  # set once the process is about to end
+    fetch_document: Callable[[str], Awaitable[bytes]] = _fetch_nothing  # an OAuth client's metadata, by its id
 
     def for_member(self, member: Member | None) -> "Services":
         """These services in a person's space, for one request. None stands for the owner."""

@@ -28,7 +28,7 @@ def wire(settings: Settings) -> Services:
         from infra.dynamodb import DynamoStore, connect
 
         engine = _engine(DynamoStore(connect(), settings.table), settings)
-        return Services(settings, engine, DYNAMODB_POLL_SECONDS, is_remote=True)
+        return Services(settings, engine, DYNAMODB_POLL_SECONDS, is_remote=True, fetch_document=_fetch_document)
 
     from infra.older.converting import open_converting
     from infra.older.tables import copies
@@ -39,7 +39,9 @@ def wire(settings: Settings) -> Services:
     engine = _engine(store, settings)
     if notice := open_converting(store, partial(_convert, engine)):
         print(f"brain-fight-mcp: {notice}", file=sys.stderr)
-    return Services(settings, engine, old_copies=partial(copies, path), hurried=store.hurried)
+    return Services(
+        settings, engine, old_copies=partial(copies, path), hurried=store.hurried, fetch_document=_fetch_document
+    )
 
 
 def wire_server(settings: Settings) -> Services:
@@ -89,6 +91,12 @@ def create_table(name: str) -> bool:
     from infra.dynamodb import DynamoStore, connect
 
     return DynamoStore(connect(), name).create_table()
+
+
+async def _fetch_document(client_id: str) -> bytes:
+    from infra.client_document_fetch import DocumentFetcher
+
+    return await DocumentFetcher()(client_id)
 
 
 def _engine(store: Store, settings: Settings) -> Engine:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from core.access import clients, redirect_rules
+from core.access import client_documents, clients, redirect_rules
 from core.access.clients import Client
 from core.access.server_identity import ServerIdentity
 from core.refusal import Refusal
@@ -18,7 +18,7 @@ _S256 = re.compile(r"([A-Za-z0-9_-]{43})=?")
 
 @dataclass(frozen=True)
 class Authorization:
-    """Only ever made for a known client and one of its own redirects."""
+    """For a known client and one of its own redirects, or for one whose document has yet to be read."""
 
     realm: ServerIdentity
     client: Client
@@ -29,6 +29,10 @@ class Authorization:
     def is_safe_unasked(self) -> bool:
         """Whether the browser may be sent back with no click. If anyone's could, this would be an open redirect."""
         return self.client.is_approved or redirect_rules.is_local(self.redirect_uri)
+
+    @property
+    def needs_document(self) -> bool:
+        return client_documents.is_address(self.client.id)
 
     def code_challenge(self) -> str:
         """Checks the rest of the request too. Scopes are ignored: there is one level of access."""
@@ -47,10 +51,18 @@ class Authorization:
 
 
 def read_authorization(work: Work, realm: ServerIdentity, parameters: Mapping[str, str]) -> Authorization:
-    client = clients.find(work, parameters.get("client_id", ""))
+    client_id = parameters.get("client_id", "")
+    client = _as_claimed(parameters) if client_documents.is_address(client_id) else clients.find(work, client_id)
     redirect_uri = redirect_rules.chosen(parameters.get("redirect_uri"), client.redirect_uris)
     if redirect_uri is None:
         raise Refusal("invalid_redirect_uri", "The redirect_uri is not one that this client registered.")
     if len(parameters.get("state", "")) > MAX_STATE:
         raise Refusal("invalid_request", f"state holds at most {MAX_STATE:,} characters.")
     return Authorization(realm, client, redirect_uri, parameters)
+
+
+def _as_claimed(parameters: Mapping[str, str]) -> Client:
+    """Never stored. Until its document is read, a client has only its publisher's host for a name."""
+    name = client_documents.publisher(parameters["client_id"])
+    uri = redirect_rules.safe(parameters.get("redirect_uri", ""))
+    return Client(id=parameters["client_id"], name=name, redirect_uris=(uri,), expires_at=0)

@@ -24,9 +24,13 @@ class ClientMetadata(BaseModel):
 
     @property
     def name(self) -> str:
-        """Without the invisible characters that could make it pass for another, or reverse the text around it."""
-        spaced = " ".join((self.client_name or "").split())
-        return "".join(filter(str.isprintable, spaced)).strip()
+        return plain_name(self.client_name)
+
+
+def plain_name(name: str | None) -> str:
+    """Without the invisible characters that could make it pass for another, or reverse the text around it."""
+    spaced = " ".join((name or "").split())
+    return "".join(filter(str.isprintable, spaced)).strip()
 
 
 def read_metadata(body: bytes) -> ClientMetadata:

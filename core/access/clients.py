@@ -1,11 +1,11 @@
-"""Registered clients. Being one opens nothing: only a grant does."""
+"""Known clients, registered or read from a document. Being one opens nothing: only a grant does."""
 
 from dataclasses import dataclass, field
 
-from core.access import lifetimes, pending_clients, tokens
+from core.access import client_documents, lifetimes, pending_clients, tokens
 from core.access.tokens import matches_hash, sha256
 from core.refusal import Refusal
-from core.store import Due, Key, Queue
+from core.store import Due, Key, Queue, digest
 from core.unit_of_work import Stored, Work
 
 
@@ -48,8 +48,17 @@ def register(work: Work, name: str, redirect_uris: tuple[str, ...], secret: str 
     return client
 
 
+def adopt(work: Work, client_id: str, body: bytes | Refusal, redirect_uri: str) -> None:
+    """Stores what a client's document says, for a person who has given their key. `/token` then fetches nothing."""
+    name, uris = client_documents.read(client_id, body, redirect_uri)
+    work.record(_key(client_id))
+    expires_at = work.now + lifetimes.APPROVED_CLIENT
+    work.put(Client(id=client_id, name=name, redirect_uris=uris, is_approved=True, expires_at=expires_at))
+
+
 def find(work: Work, client_id: str) -> Client:
-    client = work.get(Client, _key(client_id)) if tokens.ID.fullmatch(client_id) else None
+    is_well_formed = tokens.ID.fullmatch(client_id) or client_documents.is_address(client_id)
+    client = work.get(Client, _key(client_id)) if is_well_formed else None
     if client is None or client.expires_at <= work.now:
         raise Refusal("invalid_client", "No such client is registered, or its registration expired. Register again.")
     return client
@@ -70,4 +79,4 @@ def keep(work: Work, client: Client) -> None:
 
 
 def _key(client_id: str) -> Key:
-    return Key("oauth", f"client#{client_id}")
+    return Key("oauth", f"client#{digest(client_id) if client_documents.is_address(client_id) else client_id}")

@@ -11,6 +11,7 @@ from core.unit_of_work import Stored, Work, decode
 
 _PARTITION = "oauth"
 _PREFIX = "grant#"
+_BATCH = 50
 
 
 class Pair(Model):
@@ -50,6 +51,12 @@ class Grant(Stored):
         return now < self.due.at and self.seal == realm.seal(self.id)
 
 
+class ConnectedClient(Model):
+    grant: Grant  # the one that says most about the client
+    approved_at: int
+    is_valid_here: bool
+
+
 def named_by(work: Work, realm: ServerIdentity, credential: str, *kinds: TokenType) -> Grant | None:
     """The grant that a code or token names, if it holds here and now. The caller has yet to check the secret part."""
     grant, member = _with_holder(work, realm, credential, *kinds)
@@ -85,10 +92,33 @@ def connected(work: Work, realm: ServerIdentity) -> list[Grant]:
     return sorted((grant for grant in grants if grant.stands(realm, work.now)), key=lambda grant: -grant.approved_at)
 
 
-def disconnect(work: Work, grant_id: str, person_id: str = "") -> None:
-    """Someone else's grant is left alone, like one that never was."""
-    if tokens.GRANT_ID.fullmatch(grant_id) and tokens.person_id_in(grant_id) == person_id:
-        work.delete(_key(grant_id))
+def connected_clients(work: Work, realm: ServerIdentity) -> list[ConnectedClient]:
+    """One for each client, however often it was approved. Those approved only at another address come last."""
+    by_client: dict[str, list[Grant]] = {}
+    for grant in connected(work, realm):
+        by_client.setdefault(grant.client_id, []).append(grant)
+    found = []
+    for held in by_client.values():
+        best = max(held, key=lambda grant: (grant.resource == realm.resource, bool(grant.pairs), grant.renewed_at))
+        is_valid_here = best.resource == realm.resource
+        found.append(ConnectedClient(grant=best, approved_at=held[0].approved_at, is_valid_here=is_valid_here))
+    return sorted(found, key=lambda client: not client.is_valid_here)
+
+
+def disconnect(work: Work, grant_id: str, person_id: str = "") -> bool:
+    """Ends this grant and the person's others to the same client, and says whether any are left for another commit.
+
+    Someone else's grant is left alone, like one that never was.
+    """
+    is_own = tokens.GRANT_ID.fullmatch(grant_id) and tokens.person_id_in(grant_id) == person_id
+    named = work.get(Grant, _key(grant_id)) if is_own else None
+    if named is None:
+        return False
+    held = (decode(Grant, record) for record in work.records(partition_of(person_id), _PREFIX))
+    doomed = [*(grant for grant in held if grant.client_id == named.client_id and grant.id != named.id), named]
+    for grant in doomed[:_BATCH]:
+        work.delete(grant.key)
+    return len(doomed) > _BATCH
 
 
 def partition_of(person_id: str) -> str:

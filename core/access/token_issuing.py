@@ -10,7 +10,7 @@ from core.access.clients import Caller, Client
 from core.access.grants import Grant, Pair
 from core.access.server_identity import ServerIdentity
 from core.access.tokens import TokenType, matches_hash, sha256
-from core.clock import SECOND
+from core.clock import MINUTE, SECOND
 from core.refusal import Refusal
 from core.unit_of_work import Work
 
@@ -64,7 +64,10 @@ def redeem(
 
 
 def refresh(work: Work, realm: ServerIdentity, caller: Caller, token: str) -> Tokens | None:
-    """None if the token was replayed after its grace: one of its two holders stole it, so the grant ends."""
+    """The previous token gives the current ones again, since a second window may still hold it.
+
+    None if an older one was replayed after its grace: one of its two holders stole it, so the grant ends.
+    """
     client = clients.authenticate(work, caller)
     grant = _held_by(client, grants.named_by(work, realm, token, TokenType.REFRESH))
     matches = [matches_hash(token, pair.refresh_hash) for pair in grant.pairs] if grant else []
@@ -74,12 +77,16 @@ def refresh(work: Work, realm: ServerIdentity, caller: Caller, token: str) -> To
     if not later:
         clients.keep(work, client)
         return _issue(work, realm, grant, token)
-    if work.now >= later[0].issued_at + lifetimes.GRACE:
+    if len(later) > 1 and work.now >= later[0].issued_at + lifetimes.GRACE:
         work.delete(grant.key)
         return None
     for pair in later:
         issued = _successors(realm, grant, token, pair.salt)
         token = issued.refresh
+    if grant.renewed_at + lifetimes.ACCESS_TOKEN - work.now < MINUTE:
+        # The access token starts its hour again, or this refresh would bring one that is refused.
+        work.put(grant.but(pairs=(*grant.pairs[:-1], later[-1].but(issued_at=work.now))))
+        return issued
     return issued._replace(seconds_left=(grant.renewed_at + lifetimes.ACCESS_TOKEN - work.now) // SECOND)
 
 

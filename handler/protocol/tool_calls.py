@@ -15,7 +15,7 @@ from starlette.requests import Request
 
 from core.refusal import Refusal
 from core.text.excerpt import excerpt
-from handler.caller import caller_services, is_guest
+from handler.caller import caller_services, confirm_caller, is_guest
 from handler.logs import log, log_fault
 from handler.protocol.card import CARD_URI
 from handler.services import Services
@@ -86,6 +86,7 @@ class Calls:
             deadline=services.engine.clock() + allowance,
             address=partial(_address, services, request),
             report_progress=context.session.report_progress,
+            confirm_caller=partial(confirm_caller, request),
         )
 
 

@@ -18,6 +18,10 @@ class Transport(Enum):
     LAMBDA = "lambda"
 
 
+async def _always_welcome() -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Call:
     services: Services
@@ -25,6 +29,7 @@ class Call:
     deadline: int  # when long work must stop, to answer in time
     address: Callable[[], str]  # where the pages are
     report_progress: Callable[[float, float], Awaitable[None]]
+    confirm_caller: Callable[[], Awaitable[None]] = _always_welcome  # refuses one since shut out
 
     @property
     def engine(self) -> Engine:

@@ -17,6 +17,7 @@ from handler.tools.tool import Result
 DEFAULT_SECONDS = {Transport.STDIO: 50, Transport.HTTP: 25, Transport.LAMBDA: 25}
 LONGEST_SECONDS = 300
 PROGRESS_SECONDS = 5
+CONFIRM_SECONDS = 2
 
 
 async def wait(
@@ -42,7 +43,8 @@ async def wait(
 async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
     try:
         await _watch(call, waiter, seconds)
-    except anyio.get_cancelled_exc_class():
+        await call.confirm_caller()
+    except (anyio.get_cancelled_exc_class(), Refusal):
         with anyio.CancelScope(shield=True), suppress(Refusal):
             await call.services.run(listening.give_up_wait, waiter)
         raise
@@ -50,12 +52,15 @@ async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
 
 
 async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
-    began = reported = anyio.current_time()
+    began = reported = confirmed = anyio.current_time()
     with anyio.move_on_after(seconds):
         while not call.services.stopping.is_set():
             await anyio.sleep(call.services.poll_seconds)
             if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, waiter)):
                 return
+            if anyio.current_time() - confirmed >= CONFIRM_SECONDS:
+                confirmed = anyio.current_time()
+                await call.confirm_caller()
             if anyio.current_time() - reported >= min(PROGRESS_SECONDS, seconds / 4):
                 reported = anyio.current_time()
                 await call.report_progress(round(reported - began, 2), seconds)

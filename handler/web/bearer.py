@@ -21,13 +21,22 @@ _HOW = "Send the connector token as `Authorization: Bearer …` or `?token=…`,
 async def challenge(request: Request, services: Services) -> Response | None:
     """The 401 for a request without a good token, or None to let it through, in its caller's space."""
     try:
-        admit(request, await _caller(request, services.shared))
+        admit(request, await _caller(request, services.shared), partial(_check_again, request, services.shared))
     except Refusal as refusal:
         # A storage failure stays a 503: after a 401 the client would throw its tokens away.
         if status_of(refusal) == 503:
             raise
         return _unauthorized(request, services, refusal)
     return None
+
+
+async def _check_again(request: Request, services: Services) -> None:
+    try:
+        await _caller(request, services)
+    except Refusal as refusal:
+        # These ran out during the call and nobody withdrew them, so a guest still hears how the room ended.
+        if refusal.code not in ("token_expired", "seat_ended"):
+            raise
 
 
 async def _caller(request: Request, services: Services) -> Services:

@@ -17,7 +17,7 @@ async def show(request: Request) -> Response:
     return AREA.render(
         request,
         "clients.html",
-        grants=await services.shared.run(grants.connected, realm),
+        clients=await services.shared.run(grants.connected_clients, realm),
         destination=redirect_rules.destination,
         connector=realm.resource,
         is_on=services.settings.token_hash is not None,
@@ -28,5 +28,6 @@ async def show(request: Request) -> Response:
 async def revoke(request: Request) -> Response:
     services = services_of(request)
     person_id = services.person.id if services.person else ""
-    await services.shared.run(grants.disconnect, request.path_params["grant_id"], person_id)
+    while await services.shared.run(grants.disconnect, request.path_params["grant_id"], person_id):
+        pass
     return see_other("/clients")

@@ -5,9 +5,10 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.access import redirect_rules, token_issuing
+from core.access import clients, redirect_rules, token_issuing
 from core.access.authorization_request import Authorization, read_authorization
 from core.refusal import Refusal
+from handler.services import Services
 from handler.web.errors import status_of
 from handler.web.oauth.json_routes import given, oauth_identity
 from handler.web.pages.failures import explain
@@ -40,17 +41,34 @@ async def authorize(request: Request) -> Response:
 async def _decide(request: Request, asked: Authorization, challenge: str) -> Response:
     form = await read_key_form(request)
     if form.get("decision") == "deny":
-        return see_other(asked.reply(error="access_denied", error_description="The user said no."))
+        denial = Refusal("access_denied", "The user said no.")
+        way_back = asked.reply(error=denial.code, error_description=denial.message)
+        is_unchecked = asked.needs_document and not asked.is_safe_unasked
+        return _dead_end(request, denial, way_back) if is_unchecked else see_other(way_back)
     try:
         member = await check_key(request, form.get("key", ""))
     except Refusal as refusal:
         return _question(request, asked, refusal)
+    if asked.needs_document:
+        try:
+            await _read_document(services_of(request).shared, asked)
+        except Refusal as refusal:
+            return _dead_end(request, refusal)
     realm = asked.realm.for_person(member.person if member else None)
     code = await services_of(request).shared.run(
         token_issuing.approve, realm, asked.client.id, asked.redirect_uri, challenge
     )
     request.state.changed_nothing = False
     return see_other(asked.reply(code=code))
+
+
+async def _read_document(services: Services, asked: Authorization) -> None:
+    body: bytes | Refusal
+    try:
+        body = await services.fetch_document(asked.client.id)
+    except Refusal as refusal:
+        body = refusal
+    await services.run(clients.adopt, asked.client.id, body, asked.redirect_uri)
 
 
 def _question(request: Request, asked: Authorization, refusal: Refusal | None = None) -> Response:
@@ -61,6 +79,8 @@ def _question(request: Request, asked: Authorization, refusal: Refusal | None = 
         headers=_HEADERS,
         problem=refusal and explain(request, refusal),
         name=asked.client.name,
+        client_id=asked.client.id,
+        has_document=asked.needs_document,
         destination=redirect_rules.destination(asked.redirect_uri),
         is_on_device=redirect_rules.is_local(asked.redirect_uri) or not asked.redirect_uri.startswith("https:"),
         is_generated=configured_hash(request) is None,

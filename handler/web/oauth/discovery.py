@@ -22,11 +22,14 @@ async def server(request: Request, services: Services, realm: ServerIdentity) ->
         "token_endpoint": f"{realm.issuer}/token",
         "registration_endpoint": f"{realm.issuer}/register",
         "revocation_endpoint": f"{realm.issuer}/revoke",
+        # Some clients ask for a refresh token only if this is listed. All get one.
+        "scopes_supported": ["offline_access"],
         "response_modes_supported": ["query"],
         "grant_types_supported": GRANT_TYPES,
         "token_endpoint_auth_methods_supported": AUTH_METHODS,
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
         "code_challenge_methods_supported": ["S256"],
+        "client_id_metadata_document_supported": True,
         "authorization_response_iss_parameter_supported": True,
     }
     return document(OAuthMetadata.model_validate(fields))

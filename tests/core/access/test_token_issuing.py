@@ -155,12 +155,24 @@ async def test_a_straggler_within_the_grace_gets_the_newest_tokens(world, client
     assert 3570 < late["expires_in"] <= 3590
 
 
-@pytest.mark.both_stores
-async def test_an_old_refresh_token_is_refused_after_its_grace_and_ends_the_connection(world, client):
+@pytest.mark.parametrize("seconds", [32, 3_590, 7 * 86_400])
+async def test_a_second_window_gets_the_same_tokens_until_the_new_refresh_token_is_used(world, client, seconds):
     old = await client.connect()
     new = granted(await client.refresh(old))
+    world.clock.advance(seconds=seconds)
+    again = granted(await client.refresh(old))
+    assert again == new | {"expires_in": again["expires_in"]}
+    assert again["expires_in"] > 3_000
+    assert await client.is_let_in(again)
+    assert await client.is_let_in(granted(await client.refresh(again)))
+
+
+@pytest.mark.both_stores
+async def test_an_older_refresh_token_is_refused_after_its_grace_and_ends_the_connection(world, client):
+    oldest = await client.connect()
+    new = granted(await client.refresh(granted(await client.refresh(oldest))))
     world.clock.advance(seconds=30)
-    assert error_of(await client.refresh(old)) == INVALID_GRANT
+    assert error_of(await client.refresh(oldest)) == INVALID_GRANT
     assert not await client.is_let_in(new)
     assert error_of(await client.refresh(new)) == INVALID_GRANT
 

@@ -60,3 +60,25 @@ async def test_revoking_what_is_not_there_is_harmless(http, grant_id):
 async def test_without_a_connector_token_the_page_says_how_to_turn_oauth_on(world):
     person = await sign_in(instance(world, "http://127.0.0.1:8000", http_token=""))
     assert "Start it with --token" in (await person.get("/clients")).text
+
+
+async def test_a_client_approved_many_times_has_one_row_and_one_revocation_ends_them_all(http, client, monkeypatch):
+    monkeypatch.setattr("core.access.grants._BATCH", 2)
+    held = [await client.connect() for _ in range(5)]
+    await client.code()
+    page = (await (await sign_in(http)).get("/clients")).text
+    assert page.count("/revoke") == 1
+    assert "Latest token issued" in page
+    await http.post((await listed(http))["Claude"], headers={"origin": BASE})
+    assert [await client.is_let_in(tokens) for tokens in held] == [False] * 5
+    assert await listed(http) == {}
+
+
+async def test_a_client_approved_at_an_old_address_is_marked_until_it_is_approved_at_the_new(world, client):
+    await client.connect()
+    moved = await sign_in(instance(world, "https://moved.example"))
+    page = (await moved.get("/clients")).text
+    assert "Not valid at this address" in page
+    assert f"{BASE}/mcp" in page
+    await client.at(moved).connect()
+    assert "Not valid at this address" not in (await moved.get("/clients")).text

@@ -55,3 +55,9 @@ async def test_without_a_connector_token_oauth_is_off(world):
         assert error_of(response) == (404, "oauth_off")
     assert "there is nothing to approve" in (await http.get("/authorize")).text
     assert world.dump() == {}
+
+
+async def test_offline_access_is_listed_by_the_server_and_not_by_the_resource(http, client):
+    assert (await http.get(SERVER)).json()["scopes_supported"] == ["offline_access"]
+    assert "offline_access" not in (await http.get(RESOURCE)).text
+    assert "refresh_token" in (await client.redeem(await client.code(scope="offline_access"))).json()

@@ -65,7 +65,10 @@ async def test_a_person_mistypes_the_key_then_allows_the_client_then_revokes_it(
     await page.goto("/clients")
     await page.get_by_label("Moderator key").fill(KEY)
     await page.keyboard.press("Enter")
-    await page.get_by_role("button", name="Revoke Claude").click()
+    await page.get_by_text("Revoke Claude").click()
+    await expect(page.get_by_text("Shut “Claude” out?")).to_be_visible()
+    assert await client.is_let_in(tokens)
+    await page.get_by_role("button", name="Yes, revoke it").click()
     await expect(page.get_by_text("No client is connected")).to_be_visible()
     assert not await client.is_let_in(tokens)
 
