@@ -73,9 +73,7 @@ class Scrubber:
         script = "VACUUM" if how is Scrub.THOROUGH else f"PRAGMA incremental_vacuum({VACUUM_PAGES})"
         # A script commits first, so the transaction only waits its turn without holding up reads.
         with self._file.transaction() as connection, waiting(connection, BUSY_SECONDS):
-            connection.executescript(
-                script
-            )
+            connection.executescript(script)
         return 0
 
     def _empty_log(self) -> bool:

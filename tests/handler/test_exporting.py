@@ -6,9 +6,10 @@ from contextlib import closing
 import pytest
 
 from handler.settings import read_settings
-from handler.wiring import wire_command, wire_server
+from handler.wiring import wire_command
 from tests.core.transfer.moving import export
 from tests.handler.transfer_commands import complaint, on_a_terminal, output, run
+from tests.harness.assistant import on_stdio
 from tests.harness.environment import variables
 from tests.harness.world import World
 
@@ -83,7 +84,8 @@ async def test_commands_use_the_servers_retention_where_their_own_is_unset(world
         for number in range(52):
             await assistant.settle(f"Sell van {number}?")
     assert debates() == (50, True)
-    wire_server(read_settings(storage | variables(history_keep="never"))).engine.store.close()
+    async with on_stdio(storage | variables(history_keep="never")):
+        pass
     output(storage, "retention")
     assert (debates(outcome_keep=3), debates(history_keep=3)) == ((53, False), (3, False))
 
