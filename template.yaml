@@ -69,6 +69,11 @@ Parameters:
     Default: "120"
     AllowedPattern: "never|[0-9]{1,6}([.][0-9]+)?"
     ConstraintDescription: must be a number under 1000000, or never
+  KeepWarm:
+    Description: Whether a schedule keeps one instance loaded, so that a conversation seldom begins with a cold start.
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false"]
   AlarmEmail:
     Description: Where alarms are sent. Empty means no alarms.
     Type: String
@@ -106,6 +111,7 @@ Parameters:
 Conditions:
   HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
+  KeepsWarm: !Equals [!Ref KeepWarm, "true"]
 
 Globals:
   Function:
@@ -162,6 +168,11 @@ Resources:
           Properties:
             ApiId: !Ref Api
             PayloadFormatVersion: "2.0"
+        Warm:
+          Type: Schedule
+          Properties:
+            Schedule: rate(5 minutes)
+            State: !If [KeepsWarm, ENABLED, DISABLED]
 
   RetentionFunction:
     Type: AWS::Serverless::Function
@@ -187,7 +198,8 @@ Resources:
 
   Table:
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    # A first deploy that fails leaves no empty table behind.
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BillingMode: PAY_PER_REQUEST

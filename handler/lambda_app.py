@@ -1,21 +1,36 @@
 """The function behind API Gateway."""
 
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from handler.gc_freeze import loading
+
+if TYPE_CHECKING:
+    from handler.keep_warm import Warmer
 
 with loading():
     from mangum import Mangum
 
-    from handler.lambda_wiring import start
+    from handler.lambda_wiring import recording_retention, start
     from handler.logs import log_fault
     from handler.web.app import build_app
-    from handler.wiring import wire_server
 
-    _adapter = Mangum(build_app(start(wire_server)), lifespan="off")
+    _services = start()
+    _adapter = Mangum(build_app(_services), lifespan="off")
+    _record_retention = recording_retention(_services.engine)
+
+
+@cache
+def _warmer() -> "Warmer":
+    from handler.keep_warm import Warmer
+
+    return Warmer(_services, _adapter)
 
 
 def handler(event: Any, context: Any) -> dict[str, Any]:
+    if isinstance(event, dict) and event.get("source") == "aws.events":
+        return _warmer().warm(context)
+    _record_retention()
     try:
         return _adapter(event, context)
     except (LookupError, TypeError, ValueError, AttributeError, RuntimeError) as error:

@@ -33,7 +33,7 @@ class Emulator:
 
 
 @contextmanager
-def emulated(function, runtime_client, overrides):
+def emulated(function, runtime_client, overrides, output=None):
     """`function` is an entry from sam_view.py. With -S, nothing but the artifact can supply an import."""
     (emulator,) = SAM_BIN.parent.glob(
         f"lib/*/site-packages/samcli/local/rapid/aws-lambda-rie-{function['architecture']}"
@@ -46,7 +46,9 @@ def emulated(function, runtime_client, overrides):
     # The emulator says nothing when it starts to listen, so the first connection is retried.
     transport = httpx2.HTTPTransport(retries=6)
     with (
-        subprocess.Popen(command, cwd=function["code"], env=environment, start_new_session=True) as process,
+        subprocess.Popen(
+            command, cwd=function["code"], env=environment, stdout=output, stderr=output, start_new_session=True
+        ) as process,
         httpx2.Client(base_url=f"http://{front}", transport=transport, timeout=60) as client,
     ):
         try:

@@ -69,6 +69,11 @@ def test_sam_sends_every_path_to_the_app_and_points_both_functions_at_dynamodb_l
         assert compose["services"][endpoint.hostname]["ports"] == [f"127.0.0.1:8001:{endpoint.port}"]
 
 
+def test_the_artifact_keeps_itself_warm(run):
+    with run("AppFunction") as app:
+        assert app.invoke(sample("schedule")) == {"statusCode": 200, "loaded": True}
+
+
 def test_the_sample_api_events_are_answered(app):
     assert json.loads(app.invoke(sample("health"))["body"])["auth"] is True
     assert len(result_of(app.invoke(sample("list-tools")))["tools"]) == 19

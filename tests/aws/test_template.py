@@ -67,7 +67,16 @@ def test_the_table_is_the_one_that_create_table_makes_with_backups_and_outlives_
     table = dict(properties("Table"))
     assert table.pop("PointInTimeRecoverySpecification")["PointInTimeRecoveryEnabled"] is True
     assert table == TABLE
-    assert RESOURCES["Table"]["DeletionPolicy"] == RESOURCES["Table"]["UpdateReplacePolicy"] == "Retain"
+    assert RESOURCES["Table"]["DeletionPolicy"] == "RetainExceptOnCreate"
+    assert RESOURCES["Table"]["UpdateReplacePolicy"] == "Retain"
+
+
+def test_the_schedule_that_keeps_the_app_warm_is_on_unless_switched_off_and_sends_the_plain_event():
+    schedule = properties("AppFunction")["Events"]["Warm"]["Properties"]
+    assert schedule == {"Schedule": "rate(5 minutes)", "State": {"Fn::If": ["KeepsWarm", "ENABLED", "DISABLED"]}}
+    assert TEMPLATE["Conditions"]["KeepsWarm"] == {
+        "Fn::Equals": [{"Ref": "KeepWarm"}, PARAMETERS["KeepWarm"]["Default"]]
+    }
 
 
 def test_the_serverless_transform_accepts_the_template(sam):

@@ -5,7 +5,20 @@ from importlib import import_module
 
 from tests.harness.environment import isolate
 
-NAMES = ("reading", "screening", "size", "cold", "warm", "cost", "arena", "scale", "search", "transfer", "faults")
+NAMES = (
+    "reading",
+    "screening",
+    "size",
+    "cold",
+    "warm",
+    "keep_warm",
+    "cost",
+    "arena",
+    "scale",
+    "search",
+    "transfer",
+    "faults",
+)
 
 if __name__ == "__main__":
     if not set(chosen := sys.argv[1:] or NAMES) <= set(NAMES):

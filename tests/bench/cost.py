@@ -1,12 +1,15 @@
 """The AWS bill, from counted requests, capacity units and processor time. No AWS account is involved."""
 
 import asyncio
+import compileall
 import io
 import json
+import os
 import time
 from collections import Counter
 from contextlib import redirect_stderr
 from dataclasses import replace
+from statistics import median
 
 from mangum import Mangum
 
@@ -17,8 +20,8 @@ from tests.bench.figures import limit
 from tests.bench.meter import Meter
 from tests.harness.assistant import SEED
 from tests.harness.dynamo import fresh_table, moto_server
-from tests.harness.environment import variables
-from tests.harness.gateway import api_event
+from tests.harness.environment import ROOT, variables
+from tests.harness.gateway import Instance, api_event
 from tests.harness.lambda_main import context
 from tests.harness.rpc import request, tool_call, tool_result
 from tests.harness.wire import HEADERS, play
@@ -31,10 +34,14 @@ PRICES = {
     "read units": 0.125 / 1e6,
     "write units": 0.625 / 1e6,
 }
+EVENT_SHARE = 1 - 1.00 / 1e6 / PRICES["calls"]  # of a call's price, since an event does not pass the HTTP API
 MEGABYTES = 1024  # the template's default
 MEGABYTES_PER_CORE = 1769
 SECONDS_PER_REQUEST = 0.015  # assumed, since moto's own time means nothing
 DEBATES = 50
+HOURS_IN_A_MONTH = 730
+EVENTS_AN_HOUR = 12  # the template's schedule
+INSTANCE_HOURS = 3  # assumed: AWS says only that it replaces an instance "every few hours"
 
 
 class Deployment:
@@ -62,6 +69,31 @@ class Deployment:
         working = (time.process_time() - began) * max(1, MEGABYTES_PER_CORE / MEGABYTES)
         used["GB-seconds"] = (seconds or working + used["requests"] * SECONDS_PER_REQUEST) * MEGABYTES / 1024
         return Counter({name: amount * times for name, amount in used.items()})
+
+
+def keeping_warm(storage):
+    """A month's use by the schedule's events, and by the instances that they have to load anew."""
+
+    def processor_seconds(events):
+        began = os.times()
+        with Instance(storage | variables(http_token="t")) as instance:
+            for _ in range(events):
+                assert instance.invoke({"source": "aws.events"})["statusCode"] == 200
+        return sum(os.times()[2:4]) - sum(began[2:4])
+
+    def month(seconds, reads, calls, times):
+        billed = seconds * max(1, MEGABYTES_PER_CORE / MEGABYTES) + reads * SECONDS_PER_REQUEST
+        return Counter(
+            {"calls": calls * times, "read units": reads * times, "GB-seconds": billed * MEGABYTES / 1024 * times}
+        )
+
+    # As the artifact is, whatever PYTHONDONTWRITEBYTECODE says.
+    for package in ("core", "handler", "infra"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    start = median(processor_seconds(1) for _ in range(3))
+    event = (processor_seconds(1001) - start) / 1000
+    events = month(event, 1, EVENT_SHARE, HOURS_IN_A_MONTH * EVENTS_AN_HOUR)
+    return events, month(start, 2, 0, HOURS_IN_A_MONTH / INSTANCE_HOURS)
 
 
 def dollars(used):
@@ -94,8 +126,11 @@ def main():
         listing = aws.usage(lambda: aws.post(request("tools/list")), 1000)
         print(f"  each further request that a client makes per debate, such as tools/list: ${dollars(listing):.4f}")
 
+        sweeps, (events, starts) = aws.usage(lambda: sweep(aws.engine), 30), keeping_warm(world.storage)
+        print(f"an idle month without KeepWarm, of 30 sweeps that find nothing: ${dollars(sweeps):.4f}")
+        limit("an idle month with KeepWarm", dollars(sweeps + events + starts), 0.02, "dollars")
         print(
-            f"an idle month, of 30 sweeps that find nothing: ${dollars(aws.usage(lambda: sweep(aws.engine), 30)):.4f}"
+            f"  the events: ${dollars(events):.4f}; a new instance every {INSTANCE_HOURS} hours: ${dollars(starts):.4f}"
         )
 
         room = aws.call("create_session", topic="Tabs?", agent_a="A", agent_b="B")["session_id"]

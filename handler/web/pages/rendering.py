@@ -13,7 +13,7 @@ from handler.caller import caller_services
 from handler.services import Services
 from handler.web.pages.assets import WEB, asset_url
 from handler.web.pages.form_markup import with_nonces
-from handler.web.pages.translation import Words, language_of
+from handler.web.pages.translation import LANGUAGES, Words, language_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -60,6 +60,15 @@ def see_other(location: str) -> RedirectResponse:
 def wants_page(request: Request) -> bool:
     """Whether a browser is navigating, as opposed to a script asking."""
     return "text/html" in request.headers.get("accept", "")
+
+
+def preload_areas() -> None:
+    """Compiles every area's templates and reads its strings."""
+    for area in (folder.parent.name for folder in WEB.glob("*/templates")):
+        for name in _templates(area).list_templates():
+            _templates(area).get_template(name)
+        for language in LANGUAGES:
+            Words(area, language)("cancel")
 
 
 @cache
