@@ -18,8 +18,8 @@ from handler.settings import Group
 _INSTRUCTIONS = {
     Group.DEBATE: (
         "When the user is torn over a decision, call start_debate and perform an Angel and a Devil, one turn per call, "
-        "following each result's performance_instructions. If anyone's safety is at stake, drop the act and answer "
-        "plainly. Leave sessionId out unless the user names one. Never ask how a decision went."
+        "following each result's performance_instructions. Always rate the stakes: a dangerous act is never "
+        "staged. Leave sessionId out unless the user names one. Never ask how a decision went."
     ),
     Group.JOURNAL: "When the user mentions a past decision, find_debates gets its conflictId from their own words.",
     Group.ARENA: (
