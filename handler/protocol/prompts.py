@@ -10,6 +10,7 @@ from core import limits
 from core.debate.enums import Intensity
 from core.refusal import Refusal
 from core.safety.care_response import care_for
+from handler.caller import is_guest
 from handler.protocol import join_instructions
 from handler.settings import Group
 from handler.tools.argument_types import Text, plain
@@ -83,10 +84,12 @@ class Prompts:
         self._prompts = {name: it for group, held in _GROUPS.items() if group in groups for name, it in held.items()}
 
     async def list_prompts(self, context: object, params: object) -> types.ListPromptsResult:
-        return types.ListPromptsResult(prompts=[_listing(name, prompt) for name, prompt in self._prompts.items()])
+        return types.ListPromptsResult(
+            prompts=[_listing(name, prompt) for name, prompt in self._offered(context).items()]
+        )
 
     async def get_prompt(self, context: object, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        prompt = self._prompts.get(params.name)
+        prompt = self._offered(context).get(params.name)
         if prompt is None:
             raise MCPError(types.INVALID_PARAMS, "There is no such prompt; prompts/list names them.")
         try:
@@ -95,6 +98,11 @@ class Prompts:
             raise MCPError(types.INVALID_PARAMS, refusal.message) from None
         message = types.PromptMessage(role="user", content=types.TextContent(text=text))
         return types.GetPromptResult(description=prompt.description, messages=[message])
+
+    def _offered(self, context: object) -> dict[str, Tool]:
+        if is_guest(context):
+            return {name: prompt for name, prompt in self._prompts.items() if name in _GROUPS[Group.ARENA]}
+        return self._prompts
 
 
 def _listing(name: str, prompt: Tool) -> types.Prompt:
