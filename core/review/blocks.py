@@ -112,6 +112,8 @@ def _items(found: list[Found]) -> tuple[list[Any], list[Any]]:
 
 def _listed(value: Any) -> list[Any]:
     """A list, which may have come as its only item, or as an object keyed by id."""
+    if isinstance(value, str) and value.lower() in ("none", "n/a"):
+        return []
     if isinstance(value, dict) and all(_id(key) for key in value):
         return [(it if isinstance(it, dict) else {"vote": it}) | {"id": key} for key, it in value.items()]
     return value if isinstance(value, list) else [value]

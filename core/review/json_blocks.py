@@ -16,7 +16,8 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r'(\\u[0-9a-fA-F]{4}|\\["\\/nrt])|\\\'|\\|"')
 _LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null"}
-_CLOSING = re.compile(r"\s*(`{3,}|~{3,}|</\w+>)")
+_INNER_FENCE = re.compile(r"\s*`{3,}json", re.IGNORECASE)
+_CLOSING = re.compile(r"(\s*(`{3,}(?![\w`])|~{3,}|</\w+>)){1,2}")
 
 
 class Unreadable(Exception):
@@ -68,7 +69,8 @@ def _scan(message: str, at: int, opening: str, *, is_labelled: bool) -> Iterator
     for _ in range(_MOST_TRIED):
         if not (match := pattern.search(message, at)):
             return
-        value, end = _read(message, match.end())
+        inner = _INNER_FENCE.match(message, match.end())
+        value, end = _read(message, (inner or match).end())
         if value is None:
             closing = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t\r]*$", re.MULTILINE).search(message, match.end())
             end = closing.end() if closing else len(message)

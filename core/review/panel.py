@@ -43,7 +43,7 @@ def load_state(work: Work, room_id: str) -> PanelState:
 
 
 def waits_for_moderator(room: Room) -> bool:
-    return room.status is Status.PAUSED or (room.status is Status.ACTIVE and room.turn == USER)
+    return room.status is Status.PAUSED or room.turn == USER or room.end_request is not None
 
 
 def next_speakers(state: PanelState, rounds: int, heard: Mapping[str, int]) -> list[str]:
@@ -69,7 +69,6 @@ def begin_turn(work: Work, seen: Room, names: Sequence[str]) -> bool:
     # The command makes the one request to restate a block itself, so the room must not make another.
     for name in names if seen.is_review else ():
         floor.room = floor.room.with_agent(floor.room.agent(name).but(must_restate=True))
-    floor.change(end_request=None)
     floor.save()
     return True
 
