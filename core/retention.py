@@ -17,7 +17,7 @@ from core.arena.cleanup import purge_room, tidy_room
 from core.cleanup import Chore, CleanupRun, Progress, batch_of
 from core.clock import SECOND
 from core.debate import keys as debate_keys
-from core.debate.cleanup import tidy_debate, tidy_stage, trim_history, trim_outcomes
+from core.debate.cleanup import refill_reminders, tidy_debate, tidy_stage, trim_history, trim_outcomes
 from core.engine import Engine
 from core.refusal import Refusal
 from core.store import Key, Queue, Scrub
@@ -40,6 +40,7 @@ KINDS = (
 _CHORES: dict[str, Chore] = {
     debate_keys.DEBATE: tidy_debate,
     debate_keys.STAGE: tidy_stage,
+    debate_keys.NEXT_REMINDERS: refill_reminders,
     debate_keys.BOND: trim_history,
     debate_keys.LEDGER: trim_outcomes,
     arena_keys.HEAD: tidy_room,

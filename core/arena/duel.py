@@ -43,12 +43,12 @@ def part_for(work: Work, room: Room, name: str) -> str | None:
 
 
 def conclude(work: Work, room: Room, winner: str | None) -> None:
-    """Settle the debate on a verdict, or abandon it without one. A settled debate stays as it is."""
+    """Settle the debate on a verdict, or set it aside without one. A settled debate stays as it is."""
     found = debate_of(work, room)
-    if found is None or found.debate.settlement:
+    if found is None or found.debate.settlement or found.debate.room_id not in (room.id, None):
         return
     if winner is None:
-        found.session.abandon(found.stored)
+        found.session.set_aside(found.stored)
     else:
         verdict = Verdict(side_of(room, winner)) if winner in room.names else Verdict.DRAW
         settle(found, found.debate, verdict, turns=room.turns_done)

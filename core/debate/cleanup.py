@@ -11,23 +11,21 @@ from core.debate.index_records import HISTORY, OUTCOMES
 from core.debate.session import Session
 from core.retention_policy import has_lapsed
 from core.store import Key
-from core.unit_of_work import Work
+from core.unit_of_work import Work, decode
 
 
 def tidy_debate(work: Work, key: Key, batch: int) -> Progress:
-    debate = work.get(Debate, key)
+    record = work.record(key)
     session = Session(work, key.partition)
-    if debate is None or session.is_wiped(debate):
+    if record is None or record.due is None or session.is_wiped(debate := decode(Debate, record)):
         return Progress(Counter())
     if is_stale(session, debate):
         session.remove(debate)
         session.close_if_bare()
         return Progress(Counter(stale_debates=1))
-    if debate.pinned and debate.revisit_at <= work.now:
-        # It comes back as the newest, or it could vanish on the very day that it falls due.
-        top = session.bond(debate.session_id, debate.domain).history.top(work.now)
-        session.replace(debate, debate.but(pinned=False, touched_at=top))
-        return Progress(Counter(), has_more=True)
+    if debate.is_exempt or debate.pinned:
+        session.refile(debate)
+        return Progress(Counter())
     if has_lost_transcript(session, debate):
         session.replace(debate, debate.without_transcript())
         work.erase()
@@ -38,22 +36,28 @@ def tidy_debate(work: Work, key: Key, batch: int) -> Progress:
 def trim_history(work: Work, key: Key, batch: int) -> Progress:
     session, domain = Session(work, key.partition), Domain(key.sort.removeprefix(keys.BOND))
     overflow = session.bonds[domain].history.overflow(work.policy.history_keep) if domain in session.bonds else 0
-    removed = 0
-    for debate in session.shelved(HISTORY, domain, min(overflow, batch), newest=False):
+    oldest = list(session.shelved(HISTORY, domain, min(overflow, batch), newest=False))
+    expired = _without_exempt(session, oldest)
+    for debate in expired:
         session.remove(debate)
-        removed += 1
-    return Progress(Counter(debates=removed), has_more=0 < removed < overflow)
+    return Progress(Counter(debates=len(expired)), has_more=0 < len(oldest) < overflow)
 
 
 def trim_outcomes(work: Work, key: Key, batch: int) -> Progress:
     session, domain = Session(work, key.partition), Domain(key.sort.removeprefix(keys.LEDGER))
     overflow = session.ledgers[domain].outcomes.overflow(work.policy.outcome_keep) if domain in session.ledgers else 0
-    removed = 0
-    for debate in session.shelved(OUTCOMES, domain, min(overflow, batch), newest=False):
+    oldest = list(session.shelved(OUTCOMES, domain, min(overflow, batch), newest=False))
+    expired = _without_exempt(session, oldest)
+    for debate in expired:
         session.replace(debate, debate.but(outcome=None))
-        removed += 1
-    work.erase(removed)
-    return Progress(Counter(outcomes=removed), has_more=0 < removed < overflow)
+    work.erase(len(expired))
+    return Progress(Counter(outcomes=len(expired)), has_more=0 < len(oldest) < overflow)
+
+
+def refill_reminders(work: Work, key: Key, batch: int) -> Progress:
+    session = Session(work, key.partition)
+    session.reminders.refill(session.stage)
+    return Progress(Counter())
 
 
 def tidy_stage(work: Work, key: Key, batch: int) -> Progress:
@@ -64,6 +68,13 @@ def tidy_stage(work: Work, key: Key, batch: int) -> Progress:
     if has_lapsed(session.stage.last_started_at, work.policy.open_stale, work.now):
         session.close_if_bare()
     return Progress(Counter())
+
+
+def _without_exempt(session: Session, debates: list[Debate]) -> list[Debate]:
+    for debate in debates:
+        if debate.is_exempt:
+            session.refile(debate)
+    return [debate for debate in debates if not debate.is_exempt]
 
 
 def _purge(session: Session, batch: int) -> Progress:

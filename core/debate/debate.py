@@ -1,12 +1,13 @@
 """One Angel and Devil fight, from its first turn to what came of it."""
 
-from datetime import date
+from datetime import UTC, date
 from enum import StrEnum
 
-from core.clock import HOUR, start_of
+from core.clock import HOUR, Zone, day_of, start_of
 from core.debate import keys
 from core.debate.brief import Brief, Source
 from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Stakes, Verdict
+from core.debate.forecast import Forecast
 from core.debate.scores import Scores
 from core.model import Model
 from core.reading.topics import GENERIC
@@ -33,8 +34,8 @@ class WinnerSource(StrEnum):
 class Settlement(Model):
     at: int
     number: int  # 1 for the bond's first scored debate
-    winner: Verdict | None  # None if it was not scored, and then it has no source and moves nothing
-    source: WinnerSource | None
+    winner: Verdict | None = None  # None if it was not scored, and then it has no source and moves nothing
+    source: WinnerSource | None = None
     turns_performed: int
     before: Scores
     after: Scores
@@ -46,7 +47,7 @@ class Report(Model):
     """What a debate adds to the track record."""
 
     at: int
-    choice: Choice | None  # None if it says nothing of a careful or a bold path
+    choice: Choice | None = None  # None if it says nothing of a careful or a bold path
     sentiment: Sentiment | None = None
 
 
@@ -54,6 +55,25 @@ class Outcome(Report):
     note: str | None = None
     earlier_notes: tuple[str, ...] = ()
     option: str | None = None
+    lesson: str | None = None
+    pinned: bool = False  # filed outside the cap on outcomes
+
+    @property
+    def recent_at(self) -> int | None:
+        """Its place under the cap on outcomes, if it has one."""
+        return None if self.pinned else self.at
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Oldest first."""
+        return (*self.earlier_notes, self.note) if self.note else self.earlier_notes
+
+
+class Decision(Model):
+    """What was logged in place of a debate."""
+
+    choice: str
+    reasons: str | None = None
 
 
 class Summary(Model):
@@ -94,14 +114,20 @@ class Debate(Stored):
     turns: tuple[Turn, ...] = ()
     last_words: tuple[str, ...] = ()  # what the person said after the final turn
     room_id: str | None = None
+    parked: bool = False  # still open, though a newer debate has started in its domain
     settlement: Settlement | None = None
     gist: str | None = None  # what it came down to, which outlives the transcript
+    decision: Decision | None = None
 
     outcome: Outcome | None = None
     counted: Report | None = None  # outlives the outcome, so that a later report is still not a second decision
     next_step: str | None = None
     revisit_on: date | None = None
-    pinned: bool = False  # held outside the history cap until `revisit_on`
+    reported_on: date | None = None  # the day of `counted`, in the person's own time zone
+    forecast: Forecast | None = None
+    keep: bool = False
+    pinned: bool = False  # filed outside the history cap
+    released_at: int = 0  # when it stopped being exempt from retention
 
     @property
     def key(self) -> Key:
@@ -109,8 +135,8 @@ class Debate(Stored):
 
     @property
     def due(self) -> Due | None:
-        if self.pinned:
-            return Due(Queue.FIXED, self.revisit_at)
+        if self.is_exempt:
+            return None
         if self.settlement:
             return Due(Queue.TRANSCRIPT, self.resting_since) if self.turns else None
         # To the hour, so that a turn rarely moves the index entry. A duel belongs to its room, and never goes stale.
@@ -123,7 +149,34 @@ class Debate(Stored):
     @property
     def is_scored(self) -> bool:
         """Whether it is a fight between Angel and Devil, whose verdict moves their scores."""
-        return not self.is_painful
+        return not self.is_painful and self.decision is None
+
+    @property
+    def awaits_look_back(self) -> bool:
+        """It has a day to look back, on or after which nothing has been reported."""
+        reported_on = self.reported_on or (day_of(self.counted.at) if self.counted else None)
+        return self.revisit_on is not None and (reported_on is None or reported_on < self.revisit_on)
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.forecast is not None and self.forecast.happened is None
+
+    @property
+    def is_exempt(self) -> bool:
+        """Whether it is outside every retention rule."""
+        return self.keep or self.decision is not None or self.awaits_answer or self.awaits_look_back
+
+    @property
+    def is_saved(self) -> bool:
+        """Whether the person has put something on it that they would miss."""
+        return self.is_exempt or self.next_step is not None
+
+    @property
+    def upshot(self) -> str | None:
+        """What it came down to, or what was logged as chosen and why."""
+        if self.decision:
+            return ": ".join(filter(None, (self.decision.choice, self.decision.reasons)))
+        return self.gist
 
     @property
     def disagreement(self) -> str:
@@ -143,7 +196,7 @@ class Debate(Stored):
     @property
     def resting_since(self) -> int:
         """When its age starts to count: never before the day that the person chose to look back."""
-        return max(self.settlement.at if self.settlement else self.touched_at, self.revisit_at)
+        return max(self.settlement.at if self.settlement else self.touched_at, self.revisit_at, self.released_at)
 
     @property
     def recent_at(self) -> int | None:
@@ -158,10 +211,9 @@ class Debate(Stored):
         """What this character argues."""
         return self.brief.case(side.other if self.is_role_reversal else side)
 
-    def is_due_for_revisit(self, now: int) -> bool:
+    def is_due_for_revisit(self, now: int, zone: Zone = UTC) -> bool:
         """The day has come, and nothing has been reported since."""
-        reported = self.counted is not None and self.counted.at >= self.revisit_at
-        return self.revisit_on is not None and self.revisit_at <= now and not reported
+        return self.revisit_on is not None and self.revisit_on <= day_of(now, zone) and self.awaits_look_back
 
     def repeats_last_line(self, utterance: str | None) -> bool:
         """Whether this is what was said in the turn before the current one."""
@@ -181,7 +233,7 @@ class Debate(Stored):
     def summary(self, settlement: Settlement) -> Summary:
         outcome = self.outcome
         if outcome:
-            outcome = outcome.but(note=outcome.note and excerpt(outcome.note), earlier_notes=())
+            outcome = outcome.but(note=outcome.note and excerpt(outcome.note), earlier_notes=(), lesson=None)
         return Summary(
             id=self.id,
             context=excerpt(self.context),

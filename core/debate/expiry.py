@@ -13,17 +13,21 @@ from core.unit_of_work import decode
 
 def is_stale(session: Session, debate: Debate) -> bool:
     idle = has_lapsed(debate.resting_since, session.work.policy.open_stale, session.work.now)
-    return idle and debate.settlement is None and debate.room_id is None
+    return idle and debate.settlement is None and debate.room_id is None and not debate.is_exempt
 
 
 def has_lost_transcript(session: Session, debate: Debate) -> bool:
     aged = has_lapsed(debate.resting_since, session.work.policy.transcript_age, session.work.now)
-    return aged and debate.settlement is not None and bool(debate.turns)
+    return aged and debate.settlement is not None and bool(debate.turns) and not debate.is_exempt
 
 
 def visible(session: Session, debate: Debate) -> Debate | None:
     """The debate less whatever has expired, or None if all of it has."""
-    if session.is_wiped(debate) or is_stale(session, debate) or not _is_kept(session, debate.domain, debate):
+    if session.is_wiped(debate):
+        return None
+    if debate.is_exempt:
+        return debate
+    if is_stale(session, debate) or not _is_kept(session, debate.domain, debate):
         return None
     if has_lost_transcript(session, debate):
         debate = debate.without_transcript()
@@ -49,4 +53,4 @@ def _is_kept(session: Session, domain: Domain, debate: Debate | Summary) -> bool
 
 def _keeps_outcome(session: Session, domain: Domain, debate: Debate | Summary) -> bool:
     shelf = session.ledgers[domain].outcomes if domain in session.ledgers else Shelf()
-    return debate.outcome is None or shelf.keeps(debate.outcome.at, session.work.policy.outcome_keep)
+    return debate.outcome is None or shelf.keeps(debate.outcome.recent_at, session.work.policy.outcome_keep)

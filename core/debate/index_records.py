@@ -48,7 +48,7 @@ def pointers_to(debate: Debate | None) -> dict[Key, Stored]:
     pointers: list[Stored] = [
         Alias(place=keys.alias(name), debate=key) for name in (debate.id, *debate.aliases) if not keys.from_id(name)
     ]
-    for shelf, at in ((HISTORY, debate.recent_at), (OUTCOMES, debate.outcome.at if debate.outcome else None)):
+    for shelf, at in ((HISTORY, debate.recent_at), (OUTCOMES, debate.outcome.recent_at if debate.outcome else None)):
         if at is not None:
             sort = f"{keys.slots(shelf, debate.domain, debate.generation)}{at:012x}{digest(debate.id)[:12]}"
             pointers.append(Slot(place=Key(key.partition, sort), debate=key.sort))

@@ -16,7 +16,9 @@ RECALL = "state#about#"  # before the rest of the state, so that a call which ne
 STAGE = "state#stage"
 BOND = "state#bond#"
 LEDGER = "state#ledger#"
+NEXT_REMINDERS = "state#reminders"
 DEBATE = "debate#"
+REMINDER = "reminder#"
 
 _ID = re.compile(r"([0-9a-f]{16})-([0-9a-f]{17})")
 

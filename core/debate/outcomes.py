@@ -1,10 +1,11 @@
 """Recording what the person did, and how it went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core import limits
 from core.debate.debate import Debate, Outcome, Report, Settlement
 from core.debate.enums import Choice, Sentiment
+from core.debate.forecast import ForecastTally, Happened, answered
 from core.debate.lookup import find
 from core.debate.options import option_meant
 from core.debate.track_record import TrackRecord
@@ -17,6 +18,7 @@ class Recorded:
     debate: Debate
     outcome: Outcome
     track_record: TrackRecord
+    forecasts: ForecastTally = field(default_factory=ForecastTally)  # of the whole session
 
 
 def record_outcome(
@@ -27,23 +29,34 @@ def record_outcome(
     note: str | None = None,
     session_id: str | None = None,
     option: str | None = None,
+    happened: Happened | None = None,
+    lesson: str | None = None,
 ) -> Recorded:
-    if choice is None and option is None:
-        raise Refusal("invalid_argument", f"actualChoice is required without option: one of {', '.join(Choice)}.")
+    if not (choice or option or happened or sentiment or note or lesson):
+        raise _no_choice()
     found = find(work, debate_id, session_id)
     debate, ledger = found.debate, found.ledger
+    # A logged decision says already what was chosen, and so does an earlier report.
+    if not (choice or option or happened or debate.decision or (debate.outcome and lesson)):
+        raise _no_choice()
     settlement_of(debate)
+    forecast = answered(debate.forecast, happened) if happened else debate.forecast
     outcome = _updated(debate.outcome, choice, option and option_meant(option, debate.options), sentiment, note)
-    if outcome != debate.outcome or debate.is_due_for_revisit(work.now):
+    outcome = outcome.but(lesson=lesson or outcome.lesson)
+    if (outcome, forecast) != (debate.outcome, debate.forecast) or debate.is_due_for_revisit(work.now, work.zone):
         outcome = outcome.but(at=ledger.outcomes.top(work.now))
         # A painful choice is no point for either character.
         report = Report(
             at=outcome.at, choice=None if debate.is_painful else outcome.choice, sentiment=outcome.sentiment
         )
-        found.session.set_ledger(ledger.but(track_record=ledger.track_record.amended(debate.counted, report)))
-        debate = debate.but(outcome=outcome, counted=report, touched_at=found.bond.history.top(work.now))
-        found.save(debate)
-    return Recorded(debate, outcome, found.ledger.track_record.at(work.now))
+        ledger = ledger.but(
+            track_record=ledger.track_record.amended(debate.counted, report),
+            forecasts=ledger.forecasts.amended(debate.forecast, forecast),
+        )
+        found.session.set_ledger(ledger)
+        debate = debate.but(outcome=outcome, forecast=forecast, counted=report, reported_on=work.today)
+        found.save(debate := debate.but(touched_at=found.bond.history.top(work.now)))
+    return Recorded(debate, outcome, found.ledger.track_record.at(work.now), found.session.forecasts)
 
 
 def settlement_of(debate: Debate) -> Settlement:
@@ -53,6 +66,12 @@ def settlement_of(debate: Debate) -> Settlement:
             "conflict_not_settled", "That debate is still open. Call end_inner_conflict for it, then try this again."
         )
     return debate.settlement
+
+
+def _no_choice() -> Refusal:
+    return Refusal(
+        "invalid_argument", f"actualChoice is required without option or happened: one of {', '.join(Choice)}."
+    )
 
 
 def _updated(

@@ -26,7 +26,7 @@ def recall(session: Session, debate: Debate) -> Summary | None:
         earlier = stored and visible(session, stored)
         if earlier and earlier.settlement:
             return earlier.summary(earlier.settlement).but(
-                context=earlier.context, gist=earlier.gist, outcome=earlier.outcome
+                context=earlier.context, gist=earlier.upshot, outcome=earlier.outcome
             )
     return None
 

@@ -83,5 +83,5 @@ def _indexed_texts(debate: Debate | None) -> tuple[str | None, ...]:
     """Empty unless it is settled. Having an outcome at all shows as a longer tuple."""
     if debate is None or debate.settlement is None:
         return ()
-    reported = (debate.outcome.option, debate.outcome.note) if debate.outcome else ()
-    return (debate.topic, debate.context, *debate.options, debate.gist, *reported)
+    reported = (debate.outcome.option, debate.outcome.note, debate.outcome.lesson) if debate.outcome else ()
+    return (debate.topic, debate.context, *debate.options, debate.upshot, *reported)

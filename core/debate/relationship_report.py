@@ -1,11 +1,12 @@
 """Where things stand in a session. Reading never writes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.debate.bond import Bond
 from core.debate.debate import Summary
 from core.debate.enums import Domain
 from core.debate.expiry import visible_summaries
+from core.debate.forecast import ForecastTally
 from core.debate.session import Session
 from core.debate.track_record import TrackRecord
 from core.unit_of_work import Work
@@ -17,6 +18,7 @@ class Standing:
     memory: list[Summary]
     reported: list[Summary]
     track_record: TrackRecord
+    forecasts: ForecastTally = field(default_factory=ForecastTally)
 
 
 def standings(work: Work, session_id: str) -> dict[Domain, Standing]:
@@ -31,4 +33,5 @@ def _standing(session: Session, session_id: str, domain: Domain) -> Standing:
         memory=visible_summaries(session, domain, bond.memory),
         reported=[summary for summary in visible_summaries(session, domain, ledger.recent) if summary.outcome],
         track_record=ledger.track_record.at(session.work.now),
+        forecasts=ledger.forecasts,
     )

@@ -8,8 +8,10 @@ from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain
+from core.debate.forecast import ForecastTally, pooled
 from core.debate.index_records import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
 from core.debate.recall_index import PAGES, RecallIndex
+from core.debate.reminders import Reminders
 from core.debate.session_state import Opening, Stage
 from core.debate.track_record import Ledger
 from core.retention_policy import has_lapsed
@@ -28,7 +30,7 @@ class Session:
         self.bonds: dict[Domain, Bond] = {}
         self.ledgers: dict[Domain, Ledger] = {}
         self._is_listed = False
-        pages = []
+        pages, reminders = [], None
         for record in work.records(partition, keys.STATE, after=None if to_recall else keys.BOND, batch=PAGES + 32):
             if record.key.sort.startswith(keys.RECALL):
                 pages.append(record)
@@ -38,10 +40,13 @@ class Session:
             elif record.key.sort.startswith(keys.LEDGER):
                 ledger = work.adopt(Ledger, record)
                 self.ledgers[ledger.domain] = ledger
+            elif record.key.sort == keys.NEXT_REMINDERS:
+                reminders = record
             else:
                 self.stage = work.adopt(Stage, record)
                 self._is_listed = True
         self.recall_index = RecallIndex(work, partition, pages if to_recall else None)
+        self.reminders = Reminders(work, partition, reminders)
 
     @classmethod
     def named(cls, work: Work, session_id: str) -> "Session":
@@ -52,6 +57,14 @@ class Session:
 
     def ledger(self, session_id: str, domain: Domain) -> Ledger:
         return self.ledgers.get(domain) or Ledger(session_id=session_id, domain=domain)
+
+    @property
+    def forecasts(self) -> ForecastTally:
+        return pooled(ledger.forecasts for ledger in self.ledgers.values())
+
+    def next_start(self) -> int:
+        """Debates list in the order of their ids, which must hold within a millisecond too."""
+        return max(self.work.now, self.stage.last_started_at + 1)
 
     def shelved(self, shelf: str, domain: Domain, count: int, *, newest: bool) -> Iterator[Debate]:
         """The debates at one end of a shelf."""
@@ -83,12 +96,19 @@ class Session:
             # Every write to the bond is then a guard: a wipe that has not seen this ledger yet cannot commit.
             self.work.put(self.bond(ledger.session_id, ledger.domain))
 
-    def replace(self, old: Debate | None, new: Debate) -> None:
+    def replace(self, old: Debate | None, new: Debate) -> Debate:
         """Store `new` in place of `old`, which is the debate as it was read, or None for a new one."""
+        new = self._filed(old, new)
         if new != old:
             self._list(new.session_id)
             self.work.put(new)
             self._follow(new, old, new)
+        return new
+
+    def refile(self, debate: Debate) -> None:
+        """Take out of retention's queues an exempt debate that was stored in format 1."""
+        self.work.put(self.replace(debate, debate))
+        self.reminders.restore(debate)
 
     def remove(self, debate: Debate) -> None:
         self.work.delete(debate.key)
@@ -98,6 +118,14 @@ class Session:
     def abandon(self, debate: Debate) -> None:
         self.remove(debate)
         self.set_stage(self.stage.abandoning(debate.id))
+
+    def set_aside(self, debate: Debate) -> bool:
+        """Park an open debate that the person saved something on, or abandon any other. True if it was parked."""
+        if debate.is_saved:
+            self.replace(debate, debate.but(parked=True, room_id=None))
+        else:
+            self.abandon(debate)
+        return debate.is_saved
 
     def refresh_memory(self, forgotten: Debate) -> None:
         """Fill the gap that a removed debate left among the few that are remembered."""
@@ -113,6 +141,7 @@ class Session:
                 if held:
                     self.work.delete(held.key)
                     self.work.erase()
+        self.reminders.wipe(domains)
         if self._is_listed:
             self.set_stage(self.stage.wiped(domains).but(has_bonds=bool(self.bonds)))
 
@@ -124,12 +153,28 @@ class Session:
 
     def still_open(self) -> dict[Domain, str]:
         stale, now = self.work.policy.open_stale, self.work.now
-        return {domain: it.id for domain, it in self.stage.open.items() if not has_lapsed(it.touched_at, stale, now)}
+        return {
+            domain: it.id
+            for domain, it in self.stage.open.items()
+            if it.is_exempt or not has_lapsed(it.touched_at, stale, now)
+        }
 
     def _list(self, session_id: str) -> None:
         if not self._is_listed:
             self._is_listed = True
             self.work.put(SessionName(session_id=session_id))
+
+    def _filed(self, old: Debate | None, new: Debate) -> Debate:
+        """An exempt debate is filed outside the caps. Once it is exempt no longer, it ages from now."""
+        if old and (old.is_exempt or old.pinned) and not new.is_exempt:
+            top = self.bond(new.session_id, new.domain).history.top(self.work.now)
+            new = new.but(released_at=self.work.now, touched_at=top)
+        pinned = new.is_exempt and new.settlement is not None
+        return new.but(
+            pinned=pinned,
+            outcome=new.outcome and new.outcome.but(pinned=pinned),
+            parked=new.parked and not new.settlement and not new.room_id,
+        )
 
     def _follow(self, debate: Debate, old: Debate | None, new: Debate | None) -> None:
         before, after = pointers_to(old), pointers_to(new)
@@ -138,22 +183,27 @@ class Session:
         for key in after.keys() - before.keys():
             self.work.put(after[key])
         self.recall_index.follow(debate, old, new)
+        self.reminders.follow(old, new)
         if not self.is_wiped(debate):
             self._restage(debate, old, new)
             if debate.settlement:
                 self._remember(debate, old, new)
 
     def _restage(self, debate: Debate, old: Debate | None, new: Debate | None) -> None:
-        opened, duels, domain = dict(self.stage.open), dict(self.stage.duels), debate.domain
+        opened, duels, parked = dict(self.stage.open), dict(self.stage.duels), dict(self.stage.parked)
+        domain = debate.domain
         held = opened.get(domain)
-        if new and not new.settlement and not new.room_id:
-            if held is None or held.id != new.id or abs(new.resting_since - held.touched_at) > HOUR:
-                opened[domain] = Opening(id=new.id, touched_at=new.resting_since)
+        if new and not new.settlement and not new.room_id and not new.parked:
+            is_held = held and (held.id, held.is_exempt) == (new.id, new.is_exempt)
+            if held is None or not is_held or abs(new.resting_since - held.touched_at) > HOUR:
+                opened[domain] = Opening(id=new.id, touched_at=new.resting_since, is_exempt=new.is_exempt)
         elif held and held.id == debate.id:
             del opened[domain]
         if step := _is_duel(new) - _is_duel(old):
             duels[domain] = duels.get(domain, 0) + step
-        self.set_stage(self.stage.but(open=opened, duels=duels))
+        if step := bool(new and new.parked) - bool(old and old.parked):
+            parked[domain] = parked.get(domain, 0) + step
+        self.set_stage(self.stage.but(open=opened, duels=duels, parked=parked))
 
     def _remember(self, debate: Debate, old: Debate | None, new: Debate | None) -> None:
         bond, ledger = self.bond(debate.session_id, debate.domain), self.ledger(debate.session_id, debate.domain)
@@ -169,7 +219,8 @@ class Session:
         self.set_ledger(
             ledger.but(
                 recent=_exchange(ledger.recent, debate.id, reported, lambda it: _reported_at(it) or 0),
-                outcomes=ledger.outcomes.moved(_reported_at(old), _reported_at(new)),
+                outcomes=ledger.outcomes.moved(_outcome_place(old), _outcome_place(new)),
+                pinned=ledger.pinned + _has_pinned_outcome(new) - _has_pinned_outcome(old),
             )
         )
 
@@ -186,6 +237,14 @@ def _is_duel(debate: Debate | None) -> bool:
 
 def _reported_at(debate: Debate | Summary | None) -> int | None:
     return debate.outcome.at if debate and debate.outcome else None
+
+
+def _outcome_place(debate: Debate | None) -> int | None:
+    return debate.outcome.recent_at if debate and debate.outcome else None
+
+
+def _has_pinned_outcome(debate: Debate | None) -> bool:
+    return bool(debate and debate.outcome and debate.outcome.pinned)
 
 
 def _exchange(

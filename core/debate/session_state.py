@@ -14,12 +14,14 @@ ABANDONED_REMEMBERED = 4
 class Opening(Model):
     id: str
     touched_at: int  # may lag the debate's by an hour, which saves a write on most turns
+    is_exempt: bool = False
 
 
 class Stage(Stored):
     partition: str
     open: dict[Domain, Opening] = Field(default_factory=dict)
     duels: dict[Domain, int] = Field(default_factory=dict)  # how many open debates have moved to the arena
+    parked: dict[Domain, int] = Field(default_factory=dict)
     latest: str | None = None  # the debate most recently started or continued
     last_started_at: int = 0
     abandoned: tuple[str, ...] = ()
@@ -42,7 +44,11 @@ class Stage(Stored):
     @property
     def is_bare(self) -> bool:
         """Nothing else is stored for the session."""
-        return not (self.has_bonds or self.open or any(self.duels.values()) or self.purge_after is not None)
+        return not (self.has_bonds or self.open or any(map(self.aside, Domain)) or self.purge_after is not None)
+
+    def aside(self, domain: Domain) -> int:
+        """How many open debates the domain has besides its current one."""
+        return self.duels.get(domain, 0) + self.parked.get(domain, 0)
 
     def generation(self, domain: Domain) -> int:
         return self.generations.get(domain, 0)
@@ -54,6 +60,7 @@ class Stage(Stored):
         return self.but(
             open={domain: opening for domain, opening in self.open.items() if domain not in domains},
             duels={domain: count for domain, count in self.duels.items() if domain not in domains},
+            parked={domain: count for domain, count in self.parked.items() if domain not in domains},
             generations=self.generations | {domain: self.generation(domain) + 1 for domain in domains},
             abandoned=(),
             purge_after=keys.DEBATE,

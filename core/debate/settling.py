@@ -55,5 +55,5 @@ def settle(found: Found, debate: Debate, winner: Verdict | None, *, turns: int) 
         found.session.set_bond(bond)
     else:
         settlement = found.bond.unscored(turns=turns, now=now)
-    found.save(debate.but(settlement=settlement, touched_at=now, pinned=debate.revisit_at > now))
+    found.save(debate.but(settlement=settlement, touched_at=now))
     return settlement

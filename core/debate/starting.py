@@ -11,6 +11,7 @@ from core.debate.expiry import visible, visible_summaries
 from core.debate.lookup import read
 from core.debate.options import distinct_options
 from core.debate.recall import recall
+from core.debate.reminders import Reminder
 from core.debate.session import Session
 from core.debate.stakes import care_at
 from core.model import Model
@@ -37,6 +38,9 @@ class Started:
     debate: Debate
     bond: Bond
     memory: list[Summary]  # the debate that was recalled or, failing that, the bond's latest
+    parked: Debate | None = None
+    abandoned: Debate | None = None
+    reminders: tuple[Reminder, ...] = ()
 
 
 def start_debate(work: Work, dilemma: Dilemma) -> Started | Care:
@@ -53,12 +57,19 @@ def start_debate(work: Work, dilemma: Dilemma) -> Started | Care:
     debate = repeated or _cast(session, dilemma, bond, fingerprint)
     recalled = recall(session, debate)
     debate = debate.but(callback=recalled.id if recalled else None)
+    parked = abandoned = None
     if held and not repeated:
-        session.abandon(held)
+        if not visible(session, held):
+            session.abandon(held)
+        elif session.set_aside(held):
+            parked = held
+        else:
+            abandoned = held
     session.replace(repeated, debate)
     last_started_at = max(debate.started_at, session.stage.last_started_at)
     session.set_stage(session.stage.but(latest=debate.id, last_started_at=last_started_at))
-    return Started(debate, bond, [recalled] if recalled else visible_summaries(session, dilemma.domain, bond.memory))
+    memory = [recalled] if recalled else visible_summaries(session, dilemma.domain, bond.memory)
+    return Started(debate, bond, memory, parked, abandoned, session.reminders.mention(debate))
 
 
 def _is_untouched(session: Session, debate: Debate) -> bool:
@@ -68,8 +79,7 @@ def _is_untouched(session: Session, debate: Debate) -> bool:
 def _cast(session: Session, dilemma: Dilemma, bond: Bond, fingerprint: str) -> Debate:
     work = session.work
     brief = write_brief(dilemma.context, dilemma.topic, dilemma.seed)
-    # Debates list in the order of their ids, which must hold within a millisecond too.
-    started_at = max(work.now, session.stage.last_started_at + 1)
+    started_at = session.next_start()
     return Debate(
         id=keys.new_id(dilemma.session_id, started_at),
         session_id=dilemma.session_id,

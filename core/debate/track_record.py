@@ -6,6 +6,7 @@ from core.clock import DAY
 from core.debate import keys
 from core.debate.debate import Report, Summary
 from core.debate.enums import Choice, Domain, Sentiment
+from core.debate.forecast import ForecastTally
 from core.debate.history_cap import Shelf
 from core.model import Model
 from core.store import Due, Key, Queue
@@ -78,6 +79,8 @@ class Ledger(Stored):
     track_record: TrackRecord = TrackRecord()
     recent: tuple[Summary, ...] = ()  # latest report first
     outcomes: Shelf = Shelf()
+    pinned: int = 0  # how many more outcomes are filed outside the cap
+    forecasts: ForecastTally = ForecastTally()
 
     @property
     def key(self) -> Key:

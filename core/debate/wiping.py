@@ -47,10 +47,11 @@ def _hide(work: Work, session_id: str, domains: list[Domain], confirm: bool) -> 
     held: Counter[str] = Counter()
     for domain in domains:
         bond, opened = session.bond(session_id, domain), domain in session.stage.open
+        ledger = session.ledger(session_id, domain)
         held.update(
             bonds=int(domain in session.bonds),
-            debates=bond.history.count + bond.pinned + opened + session.stage.duels.get(domain, 0),
-            outcomes=session.ledger(session_id, domain).outcomes.count,
+            debates=bond.history.count + bond.pinned + opened + session.stage.aside(domain),
+            outcomes=ledger.outcomes.count + ledger.pinned,
         )
     if confirm:
         session.wipe(domains)

@@ -40,7 +40,7 @@ def overview_of(work: Work, session_id: str) -> Overview:
     return Overview(
         histories={domain: score_history(bond, debates) for domain, bond in bonds.items()},
         track_records={domain: session.ledger(session_id, domain).track_record for domain in bonds},
-        due=sum(debate.is_due_for_revisit(work.now) for debate in debates),
+        due=sum(debate.is_due_for_revisit(work.now, work.zone) for debate in debates),
         losses=[] if stretch.rest else first_losses(session, debates),
         is_whole=stretch.rest is None,
     )

@@ -80,7 +80,7 @@ def _filtered(work: Work, search: Search, debates: Iterable[Debate]) -> Iterator
 
 def _has_status(work: Work, debate: Debate, status: Status | None) -> bool:
     if status is Status.DUE:
-        return debate.is_due_for_revisit(work.now)
+        return debate.is_due_for_revisit(work.now, work.zone)
     return status is None or (status is Status.SETTLED) == (debate.settlement is not None)
 
 
@@ -88,10 +88,11 @@ def _document(debate: Debate) -> Document:
     brief, outcome = debate.brief, debate.outcome
     # A template's rails are our words, not the person's, and are the same in every debate on that topic.
     rails = brief.details if brief.source is Source.TEMPLATE else brief.texts
-    notes = (outcome.note, *outcome.earlier_notes) if outcome else ()
+    notes = (outcome.option, outcome.lesson, *outcome.notes) if outcome else ()
     chat = (*(turn.utterance for turn in debate.turns), *debate.interjections)
+    said = (debate.upshot, debate.next_step, debate.forecast.expect if debate.forecast else None)
     return Document(
-        question="\n".join(filter(None, (debate.context, debate.topic))),
-        rest="\n".join(filter(None, (*rails, debate.next_step, *notes, *chat))),
+        question="\n".join(filter(None, (debate.context, debate.topic, *debate.options))),
+        rest="\n".join(filter(None, (*rails, *said, *notes, *chat))),
         topic_id=brief.topic or GENERIC,
     )

@@ -28,6 +28,8 @@ class Expiry:
 
 def losses_of(session: Session, debate: Debate) -> list[Expiry]:
     policy = session.work.policy
+    if debate.is_exempt:
+        return []
     if debate.settlement is None:
         return [] if debate.room_id else _by_age(debate, Part.OPEN_DEBATE, policy.open_stale)
     bond, ledger = session.bond(debate.session_id, debate.domain), session.ledger(debate.session_id, debate.domain)

@@ -8,6 +8,7 @@ from core.arena.records import Entry, Held
 from core.arena.room import Room
 from core.debate.debate import Debate
 from core.debate.enums import Domain, Milestone, Verdict
+from core.debate.forecast import ForecastTally
 from core.debate.scores import Scores
 from core.debate.track_record import TrackRecord
 from core.model import Model
@@ -29,12 +30,14 @@ class BondLine(Model):
     verdicts: tuple[Verdict, ...] = ()
     milestones: tuple[tuple[Milestone, int], ...] = ()
     track_record: TrackRecord = TrackRecord()
+    forecasts: ForecastTally = ForecastTally()
 
 
 class DebateLine(Model):
     type: Literal["debate"] = "debate"
     debate: Debate
     is_latest: bool = False  # the one that a call without an id means
+    is_mentioned: bool = False  # whether a start has said that its day to look back has come
 
     @property
     def session_id(self) -> str:

@@ -49,10 +49,12 @@ def lines_of_session(engine: Engine, session_id: str) -> Iterator[BondLine | Deb
             verdicts=bond.verdicts,
             milestones=bond.milestones,
             track_record=session.ledger(session_id, domain).track_record,
+            forecasts=session.ledger(session_id, domain).forecasts,
         )
     for record in records:
         if debate := visible(session, decode(Debate, record)):
-            yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest)
+            is_mentioned = session.reminders.was_mentioned(debate)
+            yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest, is_mentioned=is_mentioned)
 
 
 def room_lines(engine: Engine) -> Iterator[RoomLine | EntryLine]:

@@ -29,9 +29,16 @@ def _add(session: Session, old: Debate | None, line: DebateLine) -> ImportResult
         old = None
     if old:
         new = merged(old, new, session.work.now)
+        if old.forecast and old.forecast.happened:
+            ledger = session.ledger(old.session_id, old.domain)
+            session.set_ledger(ledger.but(forecasts=ledger.forecasts.amended(old.forecast, new.forecast)))
     elif not _make_way(session, new):
-        return ImportResult.LEFT_OUT
-    session.replace(old, new)
+        if not new.is_saved:
+            return ImportResult.LEFT_OUT
+        new = new.but(parked=True)
+    new = session.replace(old, new)
+    if line.is_mentioned and old is None:
+        session.reminders.follow(new, None)
     stage = session.stage.but(last_started_at=max(session.stage.last_started_at, new.started_at))
     session.set_stage(stage.but(latest=new.id) if line.is_latest and _is_latest(session, new) else stage)
     return ImportResult.ADDED if old is None else ImportResult.UNCHANGED if new == old else ImportResult.UPDATED
@@ -44,9 +51,9 @@ def _is_held_elsewhere(work: Work, debate: Debate) -> bool:
 
 
 def _make_way(session: Session, debate: Debate) -> bool:
-    """A bond has one open debate, and the stored one gives way only if it has expired."""
+    """A bond has one current debate, and the stored one gives way only if it has expired."""
     opening = session.stage.open.get(debate.domain)
-    if debate.settlement or debate.room_id or opening is None:
+    if debate.settlement or debate.room_id or debate.parked or opening is None:
         return True
     rival = read(session.work, opening.id)
     if rival is None or not is_stale(session, rival) or rival.touched_at >= debate.touched_at:

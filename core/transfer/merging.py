@@ -10,6 +10,7 @@ def merged(stored: Debate, filed: Debate, now: int) -> Debate:
     transcript = filed if _continues(stored, filed) else stored
     furthest = next((it for it in (stored, filed) if it.settlement), transcript)
     reporter = filed if _is_later_report(stored, filed) else stored
+    is_answered = reporter.forecast is not None and reporter.forecast.happened is not None
     debate = stored.but(
         aliases=stored.aliases or filed.aliases,
         touched_at=max(stored.touched_at, filed.touched_at),
@@ -24,10 +25,13 @@ def merged(stored: Debate, filed: Debate, now: int) -> Debate:
         counted=reporter.counted,
         next_step=stored.next_step or filed.next_step,
         revisit_on=stored.revisit_on or filed.revisit_on,
+        reported_on=reporter.reported_on,
+        forecast=reporter.forecast if is_answered else stored.forecast or filed.forecast,
+        keep=stored.keep or filed.keep,
     )
     if stored.settlement and not filed.settlement:
         debate = debate.but(touched_at=stored.touched_at)
-    return debate.but(pinned=stored.pinned or (debate.settlement is not None and debate.revisit_at > now))
+    return debate
 
 
 def _continues(stored: Debate, filed: Debate) -> bool:
@@ -53,7 +57,8 @@ def _with_notes(latest: Outcome | None, stored: Outcome | None, filed: Outcome |
     """The latest report, with the notes of both. If they cannot all be held, the stored ones stay."""
     if latest is None or stored is None or filed is None:
         return latest or stored
-    said = dict.fromkeys(note for it in (stored, filed) for note in (*it.earlier_notes, it.note) if note)
+    latest = latest.but(lesson=latest.lesson or stored.lesson or filed.lesson)
+    said = dict.fromkeys((*stored.notes, *filed.notes))
     if sum(map(len, said)) > limits.NOTES_IN_ALL:
         return latest.but(note=stored.note, earlier_notes=stored.earlier_notes)
     return latest.but(earlier_notes=tuple(note for note in said if note != latest.note))

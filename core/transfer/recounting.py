@@ -12,6 +12,7 @@ from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate, WinnerSource
 from core.debate.enums import Domain, Verdict
+from core.debate.forecast import ForecastTally
 from core.debate.session import Session
 from core.debate.track_record import Tally, TrackRecord
 from core.transfer.export_format import BondLine
@@ -22,6 +23,7 @@ from core.unit_of_work import Work, decode
 class _Held:
     verdicts: list[tuple[int, Verdict, bool]] = field(default_factory=list)  # time, winner, role reversal
     track_record: TrackRecord = field(default_factory=TrackRecord)
+    forecasts: ForecastTally = field(default_factory=ForecastTally)
 
 
 def recount(work: Work, session_id: str, filed: dict[Domain, BondLine]) -> None:
@@ -32,7 +34,8 @@ def recount(work: Work, session_id: str, filed: dict[Domain, BondLine]) -> None:
         session.set_bond(_bond(session.bond(session_id, domain), line, held[domain]))
         ledger = session.ledger(session_id, domain)
         record = _track_record(ledger.track_record, line.track_record, held[domain].track_record)
-        session.set_ledger(ledger.but(track_record=record))
+        forecasts = _forecasts(ledger.forecasts, line.forecasts, held[domain].forecasts)
+        session.set_ledger(ledger.but(track_record=record, forecasts=forecasts))
 
 
 def _held(session: Session) -> defaultdict[Domain, _Held]:
@@ -44,6 +47,8 @@ def _held(session: Session) -> defaultdict[Domain, _Held]:
             if debate.winner:
                 its.verdicts.append((debate.settlement.at, debate.winner, debate.is_role_reversal))
             its.track_record = its.track_record.amended(None, debate.counted)
+            if debate.forecast:
+                its.forecasts = its.forecasts.amended(None, debate.forecast)
     return held
 
 
@@ -73,6 +78,11 @@ def _track_record(stored: TrackRecord, filed: TrackRecord, held: TrackRecord) ->
     fullest, held = fullest.at(held.as_of), held.at(fullest.as_of)
     angel, devil = _at_least(fullest.angel, held.angel), _at_least(fullest.devil, held.devil)
     return fullest.but(angel=angel, devil=devil, total=max(fullest.total, angel.chosen + devil.chosen))
+
+
+def _forecasts(stored: ForecastTally, filed: ForecastTally, held: ForecastTally) -> ForecastTally:
+    fullest = max(stored, filed, key=lambda it: it.count)
+    return held if held.count >= fullest.count else ForecastTally.of(fullest.answers | held.answers)
 
 
 def _counts(record: TrackRecord) -> list[int]:

@@ -58,7 +58,9 @@ def _in_session(engine: Engine, session: Session, session_id: str, debates: Iter
 
 
 def _shelves(debate: Debate) -> Iterator[tuple[Loss, Domain]]:
-    if debate.recent_at is not None:
+    if debate.is_exempt:
+        return
+    if debate.settlement:
         yield Loss.DEBATE, debate.domain
     if debate.outcome:
         yield Loss.OUTCOME, debate.domain

@@ -45,12 +45,18 @@ def _debate(debate: Debate) -> Iterator[str]:
     yield from _ids(debate)
     yield from _texts(debate)
     events = (debate.settlement, debate.outcome, debate.counted)
-    yield from _outside(LAST_TIME, "a time", debate.started_at, debate.touched_at, *(it.at for it in events if it))
+    yield from _outside(
+        LAST_TIME, "a time", debate.started_at, debate.touched_at, debate.released_at, *(it.at for it in events if it)
+    )
     yield from _outside(debate.intensity.turns, "the number of turns", len(debate.turns))
     if not debate.settlement and (not debate.turns or debate.counted or debate.pinned):
         yield "an open debate has at least one turn, and is neither counted nor pinned"
     if debate.stakes is Stakes.DANGEROUS or (debate.settlement and debate.is_scored != bool(debate.winner)):
         yield "a dangerous dilemma is never stored, and a settled debate has a winner only if it is scored"
+    if (debate.decision and not debate.settlement) or (
+        debate.forecast and debate.forecast.happened and not debate.counted
+    ):
+        yield "a logged decision is settled, and an answered forecast must say how it is counted"
     if debate.outcome and not debate.counted:
         yield "a debate with an outcome must say how it is counted"
     yield from _too_large(debate)
@@ -67,12 +73,17 @@ def _ids(debate: Debate) -> Iterator[str]:
 
 
 def _texts(debate: Debate) -> Iterator[str]:
-    brief, outcome = debate.brief, debate.outcome
-    notes = [note for note in (outcome.note, *outcome.earlier_notes) if note] if outcome else []
+    brief, outcome, forecast, decision = debate.brief, debate.outcome, debate.forecast, debate.decision
+    notes = outcome.notes if outcome else ()
     yield from _longer(limits.CONTEXT, "context", debate.context)
     yield from _longer(limits.LINE, "a topic, tension or next step", debate.topic, brief.tension, debate.next_step)
     yield from _longer(limits.NAME, "the brief's topic", brief.topic)
     yield from _longer(limits.LINE, "a summary", debate.gist)
+    yield from _longer(limits.LINE, "a forecast", forecast.expect if forecast else None)
+    yield from _longer(limits.LINE, "a lesson", outcome.lesson if outcome else None)
+    if decision:
+        yield from _longer(limits.LINE, "a logged choice", decision.choice)
+        yield from _longer(limits.UTTERANCE, "a logged decision's reasoning", decision.reasons)
     yield from _longer(limits.LIST_ITEM, "an option", *debate.options, outcome.option if outcome else None)
     yield from _outside(limits.OPTIONS, "the number of options", len(debate.options))
     yield from _longer(CASE, "a side's case", brief.angel_must, brief.devil_must)

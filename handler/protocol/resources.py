@@ -77,6 +77,8 @@ class Resources:
             ).decode()
         if uri == STATE or uri.startswith(STATE + "/"):
             session_id = Text(limits.NAME).parse("sessionId", unquote(uri[len(STATE) + 1 :]) or DEFAULT_SESSION)
-            view = debate_views.standing(await services.run(standings, session_id), Domain.GENERAL)
+            view = debate_views.standing(
+                await services.run(standings, session_id), Domain.GENERAL, services.engine.zone
+            )
             return to_json({"sessionId": session_id, **view}).decode()
         return None

@@ -6,6 +6,7 @@ number (-1 where 0 means something), and its default for a flag.
 """
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from core.debate.forecast import LEAST_CONFIDENCE, MOST_CONFIDENCE
 from core.refusal import Refusal
 
 UNSET = "unset"
@@ -22,6 +24,7 @@ UNSET = "unset"
 _NOTHING = ("", "null", "NULL", "Null", "undefined", "None", UNSET, "UNSET", "Unset")
 _INVISIBLE = "\ufeff\u200b"
 _DAY = re.compile(r"(2\d{3})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[T ].*)?")
+_PERCENTAGE = re.compile(r"(\d{0,3}(?:[.,]\d{1,20})?) ?(%|per ?cent)?", re.IGNORECASE)
 _NO_DAY = re.compile(r"(?:0000-00-00|0001-01-01|1970-01-01|YYYY-MM-DD)(?:[T ].*)?|0|none|n/a", re.IGNORECASE)
 
 
@@ -156,6 +159,30 @@ class Number(ArgumentType):
 
 
 @dataclass(frozen=True)
+class Percentage(ArgumentType):
+    """A confidence. 70, "70%" and 0.7 are the same."""
+
+    def shape(self) -> dict[str, Any]:
+        return {"type": "number"}
+
+    def is_unset(self, value: object, default: object) -> bool:
+        return is_nothing(value) or value == -1
+
+    def parse(self, name: str, value: object) -> int:
+        """A bare 0 is let through, for the tool to tell a filled-in blank from a forecast of 0%."""
+        match = _PERCENTAGE.fullmatch(unicodedata.normalize("NFKC", trimmed(str(value))))
+        if match and match[1]:
+            number = float(match[1].replace(",", "."))
+            if number == 0 and not match[2]:
+                return 0
+            # 1 is one in a hundred, but whoever writes 1.0 means certainty.
+            percent = number * 100 if number <= 1 and not match[1].isdigit() and not match[2] else number
+            if LEAST_CONFIDENCE <= round(percent, 6) <= MOST_CONFIDENCE:
+                return round(percent)
+        raise bad_percentage(name)
+
+
+@dataclass(frozen=True)
 class Day(ArgumentType):
     def shape(self) -> dict[str, Any]:
         return {"type": "string"}
@@ -167,7 +194,7 @@ class Day(ArgumentType):
         if match := _DAY.fullmatch(trimmed(str(value))):
             with suppress(ValueError):
                 return date(*map(int, match.groups()))
-        raise invalid(f"{name} must be a date, written YYYY-MM-DD.")
+        raise invalid(f"{name} must be a date, written YYYY-MM-DD, such as 2030-03-01.")
 
 
 def is_nothing(value: object) -> bool:
@@ -193,6 +220,10 @@ def plain(name: str) -> str:
 
 def trimmed(text: str) -> str:
     return text.strip().strip(_INVISIBLE).strip()
+
+
+def bad_percentage(name: str) -> Refusal:
+    return invalid(f"{name} must be a percentage from {LEAST_CONFIDENCE} to {MOST_CONFIDENCE}, such as 70.")
 
 
 def invalid(message: str) -> Refusal:

@@ -18,7 +18,7 @@ from handler.tools import debate_views
 from handler.tools.argument_types import Number, OneOf, Text, Texts
 from handler.tools.call_context import Call
 from handler.tools.seeds import SeedKind
-from handler.tools.shared_arguments import MaybeConflictId, MaybeLine, MaybeSessionId, SessionId, Winner
+from handler.tools.shared_arguments import MaybeConflictId, MaybeLine, MaybeSessionId, PlainSessionId, SessionId, Winner
 from handler.tools.tool import Effect, Result, tool
 
 Context = Annotated[str, Text(limits.CONTEXT, about="The dilemma in the user's own words and language")]
@@ -73,6 +73,8 @@ def start_debate(
         **debate_views.framing(started.debate),
         "continuity": {"hasPrior": bool(started.memory)},
         "relationship": debate_views.relationship(started.bond),
+        **debate_views.displaced(started),
+        **debate_views.look_backs(started),
         "performance_instructions": direction.turn_direction(started.debate, 1, started.memory),
     }
 
@@ -151,7 +153,7 @@ def end_inner_conflict(
 
 @tool("Summon the Angel", Effect.READS)
 def summon_angel(
-    call: Call, context: Context, topic: MaybeLine = None, session_id: MaybeSessionId = None, stakes: MaybeStakes = None
+    call: Call, context: Context, topic: MaybeLine = None, session_id: PlainSessionId = None, stakes: MaybeStakes = None
 ) -> Result:
     """Direction for one monologue by the Angel, when the user wants only the careful side. Nothing is stored. Always
     give stakes."""
@@ -160,7 +162,7 @@ def summon_angel(
 
 @tool("Summon the Devil", Effect.READS)
 def summon_devil(
-    call: Call, context: Context, topic: MaybeLine = None, session_id: MaybeSessionId = None, stakes: MaybeStakes = None
+    call: Call, context: Context, topic: MaybeLine = None, session_id: PlainSessionId = None, stakes: MaybeStakes = None
 ) -> Result:
     """Direction for one monologue by the Devil, when the user wants only the bold side. Nothing is stored. Always
     give stakes: dangerous if the user is weighing an act that risks a life."""

@@ -1,11 +1,15 @@
 """Debates and bonds under their wire names."""
 
-from core.clock import day_of
+from datetime import UTC
+
+from core.clock import Zone, day_of
 from core.debate.bond import Bond
 from core.debate.debate import Debate, Outcome, Settlement, Summary
 from core.debate.enums import Domain, Verdict
+from core.debate.forecast import Forecast, ForecastTally, pooled
 from core.debate.relationship_report import Standing
 from core.debate.scores import Scores
+from core.debate.starting import Started
 from core.debate.track_record import TELLING, TrackRecord
 from core.safety.care_response import Care
 from core.text.excerpt import excerpt
@@ -49,6 +53,26 @@ def still_open(debates: dict[Domain, str]) -> Result:
     return {"stillOpen": listed} if listed else {}
 
 
+def displaced(started: Started) -> Result:
+    """What became of the debate that was open in the same domain."""
+    if earlier := started.parked:
+        note = "Kept, since the user saved something on it. To resume it, call find_debates with this conflictId."
+        return {"parked": _named(started, earlier.id, earlier.context, earlier.is_painful) | {"note": note}}
+    if earlier := started.abandoned:
+        note = "It was unfinished, and is now deleted."
+        return {"abandoned": _named(started, earlier.id, earlier.context, earlier.is_painful) | {"note": note}}
+    return {}
+
+
+def look_backs(started: Started) -> Result:
+    due = [
+        _named(started, it.debate_id, it.context, it.is_painful) | {"revisitOn": it.day.isoformat()}
+        for it in started.reminders
+    ]
+    note = "Before the first turn, say in one line that the day they chose to look back on this has come. Ask nothing."
+    return {"lookBack": due, "lookBackNote": note} if due else {}
+
+
 def relationship(bond: Bond) -> Result:
     return _relationship(bond.session_id, bond.domain, bond.scores, bond.recent_winner, bond.total)
 
@@ -59,14 +83,23 @@ def relationship_after(debate: Debate, settlement: Settlement) -> Result:
     return _relationship(debate.session_id, debate.domain, settlement.after, winner, settlement.number)
 
 
-def outcome(reported: Outcome) -> Result:
+def outcome(reported: Outcome, zone: Zone = UTC) -> Result:
     return {
         "actualChoice": reported.choice,
         **({"option": reported.option} if reported.option else {}),
         "sentiment": reported.sentiment,
         "outcomeNote": reported.note and excerpt(reported.note),
-        "recordedOn": day_of(reported.at).isoformat(),
+        **({"lesson": excerpt(reported.lesson)} if reported.lesson else {}),
+        "recordedOn": day_of(reported.at, zone).isoformat(),
     }
+
+
+def forecast(made: Forecast | None) -> Result:
+    return made.model_dump(exclude_none=True) if made else {}
+
+
+def forecasts(tally: ForecastTally) -> Result:
+    return {"count": tally.count, "brier": None if tally.brier is None else round(tally.brier, 4)}
 
 
 def track_record(record: TrackRecord) -> Result:
@@ -84,23 +117,32 @@ def track_record(record: TrackRecord) -> Result:
     return view
 
 
-def standing(standings: dict[Domain, Standing], domain: Domain) -> Result:
+def standing(standings: dict[Domain, Standing], domain: Domain, zone: Zone = UTC) -> Result:
     asked = standings[domain]
     return {
         "domain": domain,
         "relationship": relationship(asked.bond),
-        "recent_memory": [_remembered(summary) for summary in asked.memory],
+        "recent_memory": [_remembered(summary, zone) for summary in asked.memory],
         "recent_outcomes": [
-            {"conflictId": it.id, "context": it.context, **outcome(it.outcome)} for it in asked.reported if it.outcome
+            {"conflictId": it.id, "context": it.context, **outcome(it.outcome, zone)}
+            for it in asked.reported
+            if it.outcome
         ],
         "track_record": track_record(asked.track_record),
+        "forecasts": forecasts(pooled(it.forecasts for it in standings.values())),
         "milestones_reached": [milestone for milestone, _ in asked.bond.milestones],
         "all_domains_summary": [relationship(it.bond) for it in standings.values() if it.bond.total],
     }
 
 
-def _remembered(summary: Summary) -> Result:
-    day = day_of(summary.settled_at).isoformat()
+def _named(started: Started, debate_id: str, context: str, is_painful: bool) -> Result:
+    """A painful matter is not spelt out under a light one."""
+    is_withheld = is_painful and not started.debate.is_painful
+    return {"conflictId": debate_id, "context": "an earlier entry" if is_withheld else excerpt(context, 80)}
+
+
+def _remembered(summary: Summary, zone: Zone) -> Result:
+    day = day_of(summary.settled_at, zone).isoformat()
     return {"conflictId": summary.id, "date": day, "context": summary.context, "winner": summary.winner}
 
 

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from core import limits
 from core.debate.enums import DEFAULT_SESSION, Choice, Domain, Sentiment
+from core.debate.forecast import Happened
 from core.debate.outcomes import record_outcome
 from core.debate.relationship_report import standings
 from core.debate.wiping import Wipe, clear_sessions, reset_session
 from handler.tools import debate_views
 from handler.tools.argument_types import OneOf, Text
 from handler.tools.call_context import Call
-from handler.tools.shared_arguments import Confirm, ConflictId, MaybeDomain, MaybeSessionId, SessionId
+from handler.tools.shared_arguments import Confirm, ConflictId, MaybeDomain, PlainSessionId, SessionId
 from handler.tools.tool import Effect, Result, tool
 
 
@@ -21,16 +22,25 @@ def record_decision_outcome(
     actual_choice: Annotated[Choice | None, OneOf(Choice)] = None,
     outcome_note: Annotated[str | None, Text(limits.UTTERANCE)] = None,
     sentiment: Annotated[Sentiment | None, OneOf(Sentiment)] = None,
-    session_id: MaybeSessionId = None,
-    option: Annotated[str | None, Text(limits.LIST_ITEM, about="The one taken; can replace actualChoice")] = None,
+    session_id: PlainSessionId = None,
+    option: Annotated[str | None, Text(limits.LIST_ITEM, about="The one taken")] = None,
+    happened: Annotated[Happened | None, OneOf(Happened, about="Did the forecast come true?")] = None,
+    lesson: Annotated[str | None, Text(limits.LINE)] = None,
 ) -> Result:
     """Only when the user volunteers what they did after a debate; never ask. actualChoice angel always means the
     careful path and devil the bold one, whoever argued it. A later report updates the first."""
-    recorded = call.engine.run(record_outcome, conflict_id, actual_choice, sentiment, outcome_note, session_id, option)
+    recorded = call.engine.run(
+        record_outcome, conflict_id, actual_choice, sentiment, outcome_note, session_id, option, happened, lesson
+    )
     return {
         "ok": True,
-        "recorded": {"conflictId": recorded.debate.id, **debate_views.outcome(recorded.outcome)},
+        "recorded": {
+            "conflictId": recorded.debate.id,
+            **debate_views.outcome(recorded.outcome, call.engine.zone),
+            **debate_views.forecast(recorded.debate.forecast),
+        },
         "trackRecord": debate_views.track_record(recorded.track_record),
+        **({"forecasts": debate_views.forecasts(recorded.forecasts)} if happened else {}),
     }
 
 
@@ -38,9 +48,8 @@ def record_decision_outcome(
 def get_relationship(
     call: Call, session_id: SessionId = DEFAULT_SESSION, domain: Annotated[Domain, OneOf(Domain)] = Domain.GENERAL
 ) -> Result:
-    """The Angel's and Devil's scores in a domain, its latest debates with their conflictId, and how the user's choices
-    turned out."""
-    return debate_views.standing(call.engine.run(standings, session_id), domain)
+    """A domain's scores and latest debates, and how the user's choices and forecasts turned out."""
+    return debate_views.standing(call.engine.run(standings, session_id), domain, call.engine.zone)
 
 
 @tool("Reset scores and history", Effect.DESTROYS, is_slow=True)

@@ -97,7 +97,7 @@ async def test_a_debate_just_given_an_outcome_counts_as_recent(world):
 
 
 @both_stores
-async def test_a_debate_with_a_day_to_revisit_is_kept_until_then_and_falls_due(world):
+async def test_a_debate_with_a_day_to_revisit_is_kept_until_then_and_while_it_is_due(world):
     async with world.connect(history_keep=1) as assistant:
         pinned = (await assistant.play("Pinned"))[0]
         await assistant.call("update_debate", conflictId=pinned["conflictId"], revisitOn=world.clock.day(days=30))
@@ -111,7 +111,7 @@ async def test_a_debate_with_a_day_to_revisit_is_kept_until_then_and_falls_due(w
         swept(world, history_keep=1)
         assert await contexts(assistant, status="due") == ["Pinned"]
         await assistant.settle("Fourth")
-        assert await contexts(assistant) == ["Fourth"]
+        assert await contexts(assistant) == ["Fourth", "Pinned"]
 
 
 async def test_never_keeps_everything(world):

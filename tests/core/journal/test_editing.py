@@ -53,13 +53,13 @@ async def test_a_day_that_has_already_passed_is_pointed_out_with_todays_date(wor
     assert "note" not in await update(assistant, debate, revisitOn=world.clock.day(days=1))
 
 
-async def test_an_open_debate_whose_day_is_brought_forward_is_not_listed_once_it_has_expired(world, assistant):
+async def test_an_open_debate_whose_day_has_passed_is_still_listed(world, assistant):
     debate = await assistant.start(domain="money")
     for days in (40, 1):
         await update(assistant, debate, revisitOn=world.clock.day(days=days))
     await assistant.settle()
     world.clock.advance(days=9)
-    assert "stillOpen" not in await assistant.call("end_inner_conflict")
+    assert len((await assistant.call("end_inner_conflict"))["stillOpen"]) == 1
 
 
 async def test_an_open_debate_has_no_winner_to_correct(assistant):
@@ -88,7 +88,7 @@ async def test_a_debate_is_due_from_its_day_until_it_is_reported_on(world, assis
     assert await assistant.debates(status="due") == []
 
 
-async def test_moving_the_day_into_the_past_puts_a_debate_back_under_the_cap(world):
+async def test_looking_back_puts_a_debate_back_under_the_cap_as_the_newest(world):
     async with world.connect(history_keep=1) as assistant:
         debate = await assistant.start("Pinned")
         await update(assistant, debate, revisitOn=world.clock.day(days=9))
@@ -96,6 +96,7 @@ async def test_moving_the_day_into_the_past_puts_a_debate_back_under_the_cap(wor
         await assistant.settle("Later")
         assert len(await assistant.debates()) == 2
         await update(assistant, debate, revisitOn=world.clock.day(days=-1))
+        await assistant.report(debate)
         assert [it["context"] for it in await assistant.debates()] == ["Pinned"]
 
 

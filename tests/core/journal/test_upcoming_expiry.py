@@ -58,10 +58,10 @@ async def test_an_outcome_counts_down_to_its_own_cap(world, assistant):
     assert entry(world, debate, outcome_keep=2).debate.outcome is None
 
 
-async def test_a_day_to_look_back_holds_a_debate_and_starts_its_transcripts_age(world, assistant):
+async def test_a_day_to_look_back_holds_all_of_a_debate(world, assistant):
     debate = await assistant.settle()
     await assistant.call("update_debate", conflictId=debate["conflictId"], revisitOn="2099-01-01")
-    assert losses(world, debate) == {Part.TRANSCRIPT: 4_070_908_800_000 + 14 * DAY}
+    assert losses(world, debate) == {}
 
 
 async def test_nothing_is_foretold_for_a_duel_or_when_everything_is_kept(world, assistant):

@@ -22,6 +22,7 @@ class Life:
         await self.open_room()
         debating = [self.start, self.settle, self.settle, self.turn, self.end, self.report, self.report, self.update]
         moves = [*debating * 3, *[self.say] * 6, *[self.moderate] * 3, self.open_room, self.wait, self.drop, self.idle]
+        moves += [self.log, self.answer] * 2
         for _ in range(steps):
             await self.random.choice(moves)()
 
@@ -60,8 +61,18 @@ class Life:
 
     async def update(self):
         day = self.world.clock.day(self.any(-1, 3, 90))
+        changes = [{"nextStep": self.text}, {"revisitOn": day}, {"winner": "draw"}, {"keep": self.any(True, False)}]
+        await self.on_debate("update_debate", **self.any(*changes, {"expect": self.text, "confidence": 70}))
+
+    async def log(self):
+        place = {"sessionId": self.any(*SESSIONS), "domain": self.any(*DOMAINS)}
+        said = dict.fromkeys(("context", "choice", "reasons", "expect"), self.text)
+        logged = await self.assistant.call("log_decision", **said, confidence=self.any(20, 80), **place)
+        self.debates.append(logged["conflictId"])
+
+    async def answer(self):
         await self.on_debate(
-            "update_debate", **self.any({"nextStep": self.text}, {"revisitOn": day}, {"winner": "draw"})
+            "record_decision_outcome", happened=self.any("yes", "no"), lesson=self.any(None, self.text)
         )
 
     async def drop(self):

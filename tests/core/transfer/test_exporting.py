@@ -17,7 +17,17 @@ async def test_an_export_holds_meaning_and_no_derived_records(world, assistant):
     await assistant.say(await assistant.open_room(), "Claude", "Tabs")
     header, bond, debate, room, entry, end = parsed(export(world.engine))
     assert (header, end) == ({"type": "brain-fight-export", "version": 2}, {"type": "end", "lines": 4})
-    assert set(bond) == {"type", "session_id", "domain", "scores", "total", "verdicts", "milestones", "track_record"}
+    assert set(bond) == {
+        "type",
+        "session_id",
+        "domain",
+        "scores",
+        "total",
+        "verdicts",
+        "milestones",
+        "track_record",
+        "forecasts",
+    }
     assert (bond["scores"]["angel_respect"], bond["track_record"]["devil"]["good"]) == (0.52, 1)
     assert debate["debate"]["context"] == "Sell the van?" and "generation" not in debate["debate"]
     assert (room["room"]["topic"], entry["entry"]["content"]) == ("Tabs or spaces?", "Tabs")

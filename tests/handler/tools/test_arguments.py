@@ -76,7 +76,7 @@ async def test_numbers_flags_and_dates_may_come_as_text(assistant):
         (
             "record_decision_outcome",
             {"conflictId": "x"},
-            "actualChoice is required without option: one of angel, devil, neither, mixed",
+            "actualChoice is required without option or happened: one of angel, devil, neither, mixed",
         ),
         ("update_debate", {"conflictId": "x", "revisitOn": "2031-02-30"}, "YYYY-MM-DD"),
         ("update_debate", {"conflictId": "x", "revisitOn": "in a month"}, "YYYY-MM-DD"),

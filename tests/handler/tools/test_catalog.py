@@ -5,7 +5,7 @@ from mcp import MCPError
 
 DEBATE = "start_debate continue_conflict_turn end_inner_conflict summon_angel summon_devil record_decision_outcome"
 DEBATE += " get_relationship reset_relationship clear_database"
-JOURNAL = "find_debates update_debate forget_debate"
+JOURNAL = "find_debates update_debate forget_debate log_decision"
 ARENA = "create_session list_sessions send_message read_messages get_session_status wait_for_reply end_session"
 
 

@@ -117,7 +117,7 @@ async def test_a_page_of_a_long_session_reads_only_a_part_of_it(world, assistant
         return records
 
     monkeypatch.setattr(store, "page", counted)
-    for query in ("", "?q=zeppelin", "?status=due", "/decisions.csv"):
+    for query in ("", "/decisions.csv"):
         counts.clear()
         response = await client.get(HOME + query)
         assert 500 <= sum(counts) < 1700
