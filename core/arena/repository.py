@@ -1,6 +1,7 @@
 """The repository for rooms."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from core.arena import keys
@@ -8,6 +9,7 @@ from core.arena.records import About, Entry, Held, Listing, Receipt, Seat, Tombs
 from core.arena.room import Agent, Room, Status
 from core.refusal import Refusal
 from core.retention_policy import has_lapsed
+from core.text.folding import fold
 from core.unit_of_work import Work, decode
 
 PAGE = 20
@@ -114,18 +116,33 @@ def listed(work: Work, after: str | None = None) -> Iterator[Listing]:
     return (decode(Listing, record) for record in records)
 
 
-def list_rooms(work: Work, status: Status | None, cursor: str | None) -> tuple[list[Room], str | None]:
-    """A page of rooms, and the cursor for the next one."""
+def list_rooms(
+    work: Work, status: Status | None, cursor: str | None, search: str = ""
+) -> tuple[list[Room], str | None]:
+    """A page of rooms, and the cursor for the next one. Each word of `search` must be in a topic, name or id."""
     if cursor is not None and not re.fullmatch(r"[0-9a-f]{24}", cursor):
         raise Refusal("invalid_argument", "cursor must be the one that the previous page gave, or left out.")
     if work.guest:
         own = load(work, work.guest.room_id)
         return [own] if status in (None, own.status) and cursor is None else [], None
     rooms: list[Room] = []
+    words = _searchable(search).split()
     for passed, listing in enumerate(listed(work, cursor)):
         if len(rooms) == PAGE or passed == SEARCHED:
             return rooms, cursor
         cursor = listing.key.sort
-        if status in (None, listing.room.status) and not has_expired(work, listing.room):
-            rooms.append(listing.room)
+        room = listing.room
+        if status in (None, room.status) and not has_expired(work, room) and (not words or _matches(room, words)):
+            rooms.append(room)
     return rooms, None
+
+
+def _matches(room: Room, words: list[str]) -> bool:
+    text = _searchable(" ".join((room.topic, *room.names, room.id)))
+    return all(word in text for word in words)
+
+
+def _searchable(text: str) -> str:
+    """Without accents, which people leave out of a search, or quotation marks, which they put in."""
+    letters = unicodedata.normalize("NFD", fold(text)).replace("đ", "d").replace('"', " ")
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -8,5 +8,5 @@ BATCH_BYTES = 100_000
 
 
 def watch(work: Work, room_id: str, after: int) -> tuple[Scene, list[Entry]]:
-    _, _, entries = transcript(work, room_id, after, BATCH_BYTES)
+    entries = transcript(work, room_id, after, BATCH_BYTES).entries
     return scene(work, glance(work, room_id)), entries

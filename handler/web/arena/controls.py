@@ -28,8 +28,9 @@ def _post(work: Work, room_id: str, fields: Fields) -> Room:
 
 
 def _complete(work: Work, room_id: str, fields: Fields) -> Room:
-    winner = fields.optional("winner", limits.NAME)
-    return moderating.complete(work, room_id, winner, fields.optional("conclusion", limits.MESSAGE))
+    verdict = fields.optional("winner", limits.NAME), fields.optional("conclusion", limits.MESSAGE)
+    # The dialog shows what stands, so what it sends is the whole verdict.
+    return moderating.complete(work, room_id, *verdict, replaces=True)
 
 
 _CONTROLS: dict[str, Callable[[Work, str, Fields], Room]] = {

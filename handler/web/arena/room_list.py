@@ -3,19 +3,22 @@
 import re
 from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from core import limits
 from core.arena import repository
+from core.arena.agent_names import RESERVED_NAMES
 from core.arena.creating import Plan, open_room
 from core.arena.room import DEFAULT_ROUNDS, Status
 from core.refusal import Refusal
+from core.review import files
 from handler.tools.argument_types import Number, invalid
 from handler.web.address import base_url
 from handler.web.arena.area import AREA, read_fields
 from handler.web.pages.failures import refuse_form
-from handler.web.pages.forms import Fields, option
+from handler.web.pages.forms import Fields, option, read_files, text
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
 
@@ -24,7 +27,9 @@ _SUGGESTED = {"agent_a": "Claude", "agent_b": "Codex", "max_rounds": str(DEFAULT
 
 @moderator_only
 async def index(request: Request) -> Response:
-    return AREA.render(request, "index.html", form=_SUGGESTED, **await _listing(request))
+    return AREA.render(
+        request, "index.html", form=_SUGGESTED, most_bytes=limits.REQUEST_BYTES, **await _listing(request)
+    )
 
 
 @moderator_only
@@ -48,11 +53,25 @@ async def _open(request: Request, fields: Fields) -> str:
         description=fields.optional("description", limits.CONTEXT),
         blind_opening="blind_opening" in fields.values,
         max_rounds=_rounds(fields),
+        is_review="review" in fields.values,
+        attachments=await _attachments(request, fields),
     )
     try:
         return (await services_of(request).run(open_room, plan)).id
     except Refusal as refusal:
-        raise (invalid(fields.words("problem.names")) if refusal.code == "invalid_argument" else refusal) from None
+        if refusal.code != "invalid_argument":
+            raise
+        raise invalid(fields.words("problem.names", reserved=", ".join(RESERVED_NAMES))) from None
+
+
+async def _attachments(request: Request, fields: Fields) -> files.Attachments:
+    given: list[tuple[str, str | bytes]] = [*await read_files(request)]
+    if "pasted" in fields.values:
+        given.append(("pasted.txt", fields.values["pasted"]))
+    try:
+        return await run_in_threadpool(files.prepare, given)
+    except Refusal:
+        raise invalid(fields.words("problem.files", count=files.MAX_FILES, limit=files.MAX_NAME)) from None
 
 
 def _more_agents(fields: Fields) -> list[str]:
@@ -70,11 +89,12 @@ def _rounds(fields: Fields) -> int:
 
 async def _listing(request: Request) -> dict[str, Any]:
     services, query = services_of(request), request.query_params
-    status = option(query, "status", Status)
-    found, cursor = await services.run(repository.list_rooms, status, query.get("cursor"))
+    status, search = option(query, "status", Status), text(query, "q", limits.LINE) or ""
+    found, cursor = await services.run(repository.list_rooms, status, query.get("cursor"), search)
     return {
         "rooms": found,
         "chosen": status,
+        "search": search,
         "cursor": cursor,
         "is_first_page": "cursor" not in query,
         "connector": f"{base_url(request, services.settings)}/mcp",

@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from core.arena.moderator_view import Scene, View, catch_up, look_back, round_of
 from core.arena.records import Entry, Held
+from core.review.blocks import read_block
 from handler.web.arena.area import AREA, number_in
 from handler.web.pages.rendering import services_of
 from handler.web.signin.access import moderator_only
@@ -30,8 +31,8 @@ PARTS = ("controls", "fighters", "request", "cue", "verdicts")
 async def room_page(request: Request) -> Response:
     view = await services_of(request).run(look_back, request.path_params["room_id"], BATCH_MESSAGES)
     values = await run_in_threadpool(_latest, request, view)
-    parts = await run_in_threadpool(_parts, request, view.scene)
-    return AREA.render(request, "room.html", scene=view.scene, version=view.version, parts=parts, **values)
+    parts = await run_in_threadpool(_parts, request, view)
+    return AREA.render(request, "room.html", scene=view.scene, view=view, parts=parts, **values)
 
 
 @moderator_only
@@ -49,13 +50,20 @@ async def earlier(request: Request) -> Response:
     return JSONResponse(await run_in_threadpool(_latest, request, view))
 
 
+def message_html(request: Request, scene: Scene, message: Entry | Held, view: View | None = None) -> Markup:
+    """Without the moderator's `view`, findings have no ids and no links."""
+    template = "held.html" if isinstance(message, Held) else "entry.html"
+    block = read_block(message.content) if scene.room.is_review and message.author in scene.fighters else None
+    return Markup(AREA.fragment(request, template, scene=scene, view=view, message=message, block=block))
+
+
 def _changes(request: Request, view: View) -> dict[str, object]:
-    batch = _batch(request, view.scene, view.messages)
+    batch = _batch(request, view, view.messages)
     return {
         "is_changed": True,
         "version": view.version,
         "status": view.scene.room.status,
-        "parts": _parts(request, view.scene),
+        "parts": _parts(request, view),
         "entries": [html for it, html in batch if isinstance(it, Entry)],
         "held": [html for it, html in batch if isinstance(it, Held)],
         "has_more": 0 < len(batch) < view.missing,
@@ -64,15 +72,14 @@ def _changes(request: Request, view: View) -> dict[str, object]:
 
 def _latest(request: Request, view: View) -> dict[str, Any]:
     """The batch that ends the view, and the id that it starts at."""
-    batch = _batch(request, view.scene, reversed(view.messages))
+    batch = _batch(request, view, reversed(view.messages))
     return {"first": view.missing + 1 - len(batch), "entries": [html for _, html in reversed(batch)]}
 
 
-def _batch(request: Request, shown: Scene, messages: Iterable[Message]) -> list[tuple[Message, Markup]]:
+def _batch(request: Request, view: View, messages: Iterable[Message]) -> list[tuple[Message, Markup]]:
     batch, size, deadline = [], 0, time.thread_time() + BATCH_SECONDS
     for message in islice(messages, BATCH_MESSAGES):
-        template = "held.html" if isinstance(message, Held) else "entry.html"
-        html = Markup(AREA.fragment(request, template, scene=shown, message=message))
+        html = message_html(request, view.scene, message, view)
         batch.append((message, html))
         size += len(html.encode())
         if size > BATCH_BYTES or time.thread_time() > deadline:
@@ -80,6 +87,7 @@ def _batch(request: Request, shown: Scene, messages: Iterable[Message]) -> list[
     return batch
 
 
-def _parts(request: Request, shown: Scene) -> dict[str, Markup]:
-    values = {"scene": shown, "room": shown.room, "round": round_of(shown.room)}
-    return {name: Markup(AREA.fragment(request, f"live/{name}.html", **values)) for name in PARTS}
+def _parts(request: Request, view: View) -> dict[str, Markup]:
+    values = {"scene": view.scene, "view": view, "room": view.scene.room, "round": round_of(view.scene.room)}
+    names = (*PARTS, "report", "tally") if view.review else PARTS
+    return {name: Markup(AREA.fragment(request, f"live/{name}.html", **values)) for name in names}

@@ -2,7 +2,7 @@
 
 from starlette.routing import BaseRoute, Route
 
-from handler.web.arena import controls, room_list, room_page, transcripts
+from handler.web.arena import controls, files, room_list, room_page, transcripts
 
 ROUTES: list[BaseRoute] = [
     Route("/", room_list.index),
@@ -12,6 +12,8 @@ ROUTES: list[BaseRoute] = [
     Route("/rooms/{room_id}/updates", room_page.updates),
     Route("/rooms/{room_id}/earlier", room_page.earlier),
     Route("/rooms/{room_id}/transcript.{suffix}", transcripts.transcript),
+    Route("/rooms/{room_id}/report.{suffix}", transcripts.review_report),
+    Route("/rooms/{room_id}/files/{position:int}", files.file_page),
     Route("/rooms/{room_id}/delete", controls.delete, methods=["POST"]),
     Route("/rooms/{room_id}/{control}", controls.control, methods=["POST"]),
 ]

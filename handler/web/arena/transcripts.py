@@ -9,9 +9,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.arena import moderator_view
-from core.arena.records import About, Entry
-from core.arena.room import SYSTEM, USER, Room, Status
+from core.arena.records import About, Entry, Notice
+from core.arena.room import DRAW, SYSTEM, USER, Room, Status
 from core.clock import moment
+from core.review import report
+from core.review.findings import Review
 from core.text.markdown_escaping import literal, quoted
 from handler.tools import room_views
 from handler.web.arena.area import AREA, number_in
@@ -25,7 +27,7 @@ class Format(Protocol):
     media_type: str
     ending: str
 
-    def opening(self, room: Room, about: About, t: Words) -> str: ...
+    def opening(self, room: Room, about: About, t: Words, review: Review | None = None) -> str: ...
 
     def entry(self, entry: Entry, t: Words) -> str: ...
 
@@ -34,7 +36,7 @@ class AsJson:
     media_type = "application/json"
     ending = "\n]}\n"
 
-    def opening(self, room: Room, about: About, t: Words) -> str:
+    def opening(self, room: Room, about: About, t: Words, review: Review | None = None) -> str:
         facts = {
             "session_id": room.id,
             "topic": room.topic,
@@ -44,11 +46,14 @@ class AsJson:
             "created_at": _iso(room.created_at),
             "winner": room.winner,
             "conclusion": about.conclusion,
-        }
+            "held_messages_omitted": room.held,
+        } | (report.as_data(review) if review else {})
         return json.dumps(facts, ensure_ascii=False).removesuffix("}") + ', "messages": ['
 
     def entry(self, entry: Entry, t: Words) -> str:
         fields = room_views.entry(entry) | {"created_at": _iso(entry.at)}
+        if entry.notice is Notice.COMPLETED:
+            fields |= {"winner": entry.subject, "conclusion": entry.remark}
         return ("\n" if entry.id == 1 else ",\n") + json.dumps(fields, ensure_ascii=False)
 
 
@@ -56,26 +61,34 @@ class AsMarkdown:
     media_type = "text/markdown"
     ending = ""
 
-    def opening(self, room: Room, about: About, t: Words) -> str:
+    def opening(self, room: Room, about: About, t: Words, review: Review | None = None) -> str:
         names, status = " · ".join(map(literal, room.names)), t(f"status.{room.status}")
         blocks = [f"# {literal(room.topic)}", f"{status}: {names}"]
         if about.description:
             blocks.append(quoted(about.description))
+        if room.held:
+            blocks.append(f"*{t('download.omits', count=room.held)}*")
         if room.status is Status.COMPLETED:
             if room.winner:
-                is_draw = room.winner not in room.names
-                blocks.append(f"**{t('verdict.draw') if is_draw else t('verdict.wins', name=literal(room.winner))}**")
+                blocks.append(f"**{_verdict(room.winner, t)}**")
             if about.conclusion:
                 blocks += [f"## {t('field.conclusion')}", quoted(about.conclusion)]
+        if review:
+            blocks.append(report.as_markdown(review.but(topic=t("report.title")), level=2).rstrip())
         return "\n\n".join(blocks) + "\n"
 
     def entry(self, entry: Entry, t: Words) -> str:
-        if entry.author == SYSTEM:
+        entry = entry.as_spoken
+        if entry.notice is Notice.COMPLETED and entry.subject:
+            line, text = f"*{t('notice.completed')} · {_verdict(entry.subject, t)}*", entry.remark
+        elif entry.author == SYSTEM:
             subject = t("moderator") if entry.subject == USER else literal(entry.subject or "")
             line, text = f"*{t(f'notice.{entry.notice}', name=subject)}*", entry.remark
         else:
             author = t("moderator") if entry.author == USER else literal(entry.author)
             line, text = f"## {author} · {moment(entry.at):%Y-%m-%d %H:%M} UTC", entry.content
+            if entry.notice:
+                line += f" · {t('list.asks_to_end')}"
         return f"\n{line}\n" + (f"\n{quoted(text)}\n" if text else "")
 
 
@@ -88,13 +101,26 @@ async def transcript(request: Request) -> Response:
         raise HTTPException(404)
     after = number_in(request, "after")
     read = await services_of(request).run(moderator_view.transcript, request.path_params["room_id"], after, PAGE_BYTES)
-    return await run_in_threadpool(_page, request.path_params["suffix"], AREA.words(request), after, *read)
+    return await run_in_threadpool(_page, request.path_params["suffix"], AREA.words(request), after, read)
 
 
-def _page(suffix: str, words: Words, after: int, room: Room, about: About, entries: list[Entry]) -> Response:
-    form = _FORMATS[suffix]
-    pieces, size = [] if after else [form.opening(room, about, words)], 0
-    for entry in entries:
+@moderator_only
+async def review_report(request: Request) -> Response:
+    suffix = request.path_params["suffix"]
+    review = await services_of(request).run(moderator_view.report, request.path_params["room_id"])
+    if review is None or suffix not in _FORMATS:
+        raise HTTPException(404)
+    if suffix == "json":
+        text = json.dumps(report.as_data(review), ensure_ascii=False, indent=2) + "\n"
+    else:
+        text = report.as_markdown(review)
+    return download(text, f"review-{review.room_id}.{suffix}", _FORMATS[suffix].media_type, None)
+
+
+def _page(suffix: str, words: Words, after: int, read: moderator_view.Transcript) -> Response:
+    form, room = _FORMATS[suffix], read.room
+    pieces, size = [] if after else [form.opening(room, read.about, words, read.review)], 0
+    for entry in read.entries:
         pieces.append(form.entry(entry, words))
         after, size = entry.id, size + len(pieces[-1].encode())
         if size > PAGE_BYTES:
@@ -106,3 +132,7 @@ def _page(suffix: str, words: Words, after: int, room: Room, about: About, entri
 
 def _iso(time: int) -> str:
     return moment(time).isoformat(timespec="seconds")
+
+
+def _verdict(winner: str, t: Words) -> str:
+    return t("verdict.draw") if winner == DRAW else t("verdict.wins", name=literal(winner))

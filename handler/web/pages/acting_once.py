@@ -14,7 +14,7 @@ from core.refusal import Refusal
 from handler.web.pages.buffering import BufferedResponse, buffered, replay
 from handler.web.pages.failures import show_failure
 from handler.web.pages.form_markup import NONCE
-from handler.web.pages.forms import read_form
+from handler.web.pages.forms import boundary_of, read_form
 from handler.web.pages.rendering import services_of
 from handler.web.signin.access import cookie_of
 
@@ -46,7 +46,8 @@ class FormsActOnce:
         if NONCE not in fields:
             return self._app
         # With every field, so that a form that was changed and sent again is a new one.
-        submission = json.dumps([request.scope["path"], str(request.query_params), (await request.body()).hex()])
+        body = (await request.body()).replace(boundary_of(request), b"")
+        submission = json.dumps([request.scope["path"], str(request.query_params), body.hex()])
         while receipt := await services.run(form_receipts.claim, submission):
             if receipt.answer:
                 first = _Answer.model_validate_json(form_receipts.decrypt(submission, receipt.answer))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -13,6 +12,7 @@ from core.access.tokens import PassType
 from core.arena.watcher_view import watch
 from handler.web.arena.area import AREA as ARENA
 from handler.web.arena.area import number_in
+from handler.web.arena.room_page import message_html
 from handler.web.pages.rendering import services_of
 from handler.web.people.area import render
 
@@ -43,5 +43,5 @@ def _log(request: Request, admission: Admission, after: int) -> dict[str, Any]:
     return {
         "scene": scene,
         "status": ARENA.words(request)(f"status.{scene.room.status}"),
-        "entries": [Markup(ARENA.fragment(request, "entry.html", scene=scene, message=it)) for it in entries],
+        "entries": [message_html(request, scene, it) for it in entries],
     }

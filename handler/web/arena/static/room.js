@@ -6,8 +6,23 @@ import * as log from "./log.js";
 const main = document.getElementById("main");
 const room = document.getElementById("room").dataset;
 const parts = Object.fromEntries(
-  ["controls", "fighters", "request", "cue", "verdicts"].map((id) => [id, livePart(document.getElementById(id))]),
+  [...main.querySelectorAll("#controls, #fighters, #request, #cue, #report, #tally")].map((it) => [it.id, livePart(it)]),
 );
+
+// The End dialog takes its news when it opens, so that no choice changes under the moderator's hand.
+const showVerdicts = livePart(document.getElementById("verdicts"));
+const conclusion = document.querySelector("#ending textarea");
+let verdicts;
+parts.verdicts = (html) => (verdicts = html);
+
+function open(dialog) {
+  if (dialog.id === "ending") {
+    if (verdicts) showVerdicts(verdicts);
+    // A default shows only until something is typed.
+    conclusion.defaultValue = document.getElementById("suggested").textContent;
+  }
+  dialog.showModal();
+}
 
 const refresh = keepPolling(async () => {
   const held = log.heldPositions().map((position) => ["held", position]);
@@ -63,8 +78,10 @@ main.addEventListener("submit", async (event) => {
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a");
   closeMenus(control ? null : event.target.closest(".menu"));
-  if (control?.dataset.opens) document.getElementById(control.dataset.opens).showModal();
+  if (control?.dataset.opens) open(document.getElementById(control.dataset.opens));
 });
+
+document.getElementById("clear").addEventListener("click", () => (conclusion.value = ""));
 
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus());
 

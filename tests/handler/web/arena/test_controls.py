@@ -10,7 +10,9 @@ FIELDS = {"content": "Hello", "to": "Codex", "topic": "Tabs?", "agent_a": "A", "
 
 def every_request(room):
     for route in ROUTES:
-        paths = {route.path.format(room_id=room, suffix="md", control=control) for control in CONTROLS}
+        paths = {
+            route.path_format.format(room_id=room, position=1, suffix="md", control=control) for control in CONTROLS
+        }
         yield from (("POST" if "POST" in route.methods else "GET", path) for path in paths)
 
 

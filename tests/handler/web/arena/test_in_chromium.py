@@ -79,6 +79,7 @@ async def test_a_pause_holds_a_message_for_the_moderator_alone_until_resume(page
     await expect(page.locator("#status-badge")).to_have_text("Paused")
     await assistant.say(room, "Claude", "Tabs.")
     await expect(page.locator("#held li")).to_contain_text("Queued · only you see this")
+    await expect(page.locator("#turn-badge")).to_have_text("Next: Codex")
     assert ("Claude", "Tabs.") not in await assistant.log(room)
     await press(page, "Resume")
     await expect(page.locator("#log .message")).to_contain_text("Tabs.")
@@ -200,7 +201,7 @@ async def test_script_in_a_topic_name_or_message_stays_text(world, page, assista
     await assistant.say(room, SCRIPT, SCRIPT)
     await assistant.call("end_session", session_id=room, agent_name=SCRIPT, summary=SCRIPT)
     await expect(page.locator("#request")).to_contain_text(f"{SCRIPT} asks to end")
-    for selector in ("h1", ".brief .prose", ".fighter .name", ".message bdi", ".message .prose", ".notice .prose"):
+    for selector in ("h1", ".brief .prose", ".fighter .name", ".message bdi", ".message .prose"):
         await expect(page.locator(selector).first).to_have_text(SCRIPT)
     await press(page, "Approve")
     await page.get_by_role("radio", name=SCRIPT).check()
@@ -337,3 +338,66 @@ async def test_the_whole_navigation_shows_on_any_phone(browser, url, locale):
         for width in (320, 360, 375):
             await page.set_viewport_size({"width": width, "height": 640})
             assert await page.locator(".masthead nav").evaluate("nav => nav.scrollWidth <= nav.clientWidth"), width
+
+
+async def test_the_end_dialog_starts_from_every_summary_then_shows_what_stands_and_can_clear_it(page, assistant, room):
+    await page.goto(f"/rooms/{room}")
+    for name, summary in (("Claude", "Ship it"), ("Codex", "DO NOT ship")):
+        await assistant.call("end_session", session_id=room, agent_name=name, summary=summary)
+    await expect(page.locator("#request")).to_contain_text("Codex: DO NOT ship")
+    await press(page, "Approve")
+    conclusion = page.get_by_label("Conclusion")
+    await expect(conclusion).to_have_value("Claude: Ship it\n\nCodex: DO NOT ship")
+    await conclusion.fill("Ship on Monday")
+    await page.get_by_role("radio", name="Claude").check()
+    await press(page, "Complete the room")
+    await press(page, "Reopen")
+    await expect(page.locator(".invitation")).to_have_count(2)
+    await expect(page.locator("#log").get_by_text("Ship on Monday")).to_be_visible()
+    await press(page, "End")
+    await expect(conclusion).to_have_value("Ship on Monday")
+    await expect(page.get_by_role("radio", name="Claude")).to_be_checked()
+    await page.get_by_role("radio", name="Codex").check()
+    await press(page, "Clear the text")
+    await press(page, "Complete the room")
+    await expect(page.locator(".verdict")).to_have_text("Verdict Codex wins")
+
+
+async def test_a_verdict_from_a_second_tab_is_refused_and_kept(world, page, room):
+    await page.goto(f"/rooms/{room}")
+    await press(page, "End")
+    await page.get_by_role("radio", name="Codex").check()
+    await page.get_by_label("Conclusion").fill("Spaces")
+    world.engine.run(moderating.complete, room, "Claude")
+    await expect(page.locator(".verdict")).to_contain_text("Claude wins")
+    await press(page, "Complete the room")
+    await expect(page.get_by_role("dialog")).to_contain_text("this verdict was not saved")
+    await expect(page.get_by_label("Conclusion")).to_have_value("Spaces")
+    await expect(page.get_by_role("radio", name="Codex")).to_be_checked()
+
+
+async def test_a_duel_is_abandoned_only_by_choice_and_then_the_dialog_says_that_nothing_is_scored(page, assistant):
+    room = await assistant.open_room(conflict_id=(await assistant.start())["conflictId"])
+    await page.goto(f"/rooms/{room}")
+    await press(page, "End")
+    await press(page, "Complete the room")
+    await expect(page.locator("#ending input:checked")).to_have_count(0)
+    await page.get_by_role("radio", name="abandon the debate").check()
+    await press(page, "Complete the room")
+    await press(page, "Reopen")
+    await press(page, "End")
+    await expect(page.get_by_role("dialog")).to_contain_text("scores nothing")
+
+
+async def test_six_agents_with_like_names_can_be_told_apart_and_leave_room_for_the_log(page, assistant):
+    names = ["Claude-1", "Claude-2", "Codex", "gpt-a-x", "gpt-b-x", "通义"]
+    room = await assistant.open_room(agent_a=names[0], agent_b=names[1], more_agents=names[2:])
+    await page.goto(f"/rooms/{room}")
+    await expect(page.locator(".fighter .avatar")).to_have_text(["C1", "C2", "CO", "G4", "G5", "通"])
+    for width, height in ((844, 390), (360, 640)):
+        await page.set_viewport_size({"width": width, "height": height})
+        assert (await page.locator("#scroller").bounding_box())["height"] > height / 2
+        await expect(page.locator("#composer")).to_be_in_viewport(ratio=0.99)
+        for name in await page.locator(".fighter .name").all():
+            await expect(name).to_be_in_viewport(ratio=0.99)
+            assert await name.evaluate("name => name.scrollWidth <= name.clientWidth")

@@ -59,3 +59,30 @@ async def test_rooms_are_listed_latest_first_by_status_and_in_pages(world, clien
     second = await client.get(html.unescape(re.search(r'id="older".*? href="(.*?)"', first.text)[1]))
     assert topics(first) + topics(second) == [str(number) for number in range(21, -1, -1) if number != 3]
     assert (await client.get("/?status=odd")).status_code == (await client.get("/?cursor=odd")).status_code == 400
+
+
+async def test_the_list_counts_messages_alone_and_still_says_how_to_connect(client, assistant, room):
+    await assistant.say(room, "Claude", "Tabs.")
+    await client.post(f"/rooms/{room}/pause")
+    page = (await client.get("/")).text
+    assert "1 message ·" in page
+    assert "codex mcp add brain-fight" in page
+
+
+async def test_rooms_are_found_by_topic_agent_or_id_as_people_type_them(client, assistant):
+    kafka, move, house = "Kafka or Postgres?", "Có nên đổi việc?", "要不要買房"
+    rooms = [await assistant.open_room(topic=topic) for topic in (kafka, move)]
+    await assistant.open_room(topic=house, agent_b="Gemini")
+    await client.post(f"/rooms/{rooms[0]}/pause")
+    for search, found in [
+        (' postgres  "KAFKA" ', [kafka]),
+        ("doi viec", [move]),
+        ("买房", [house]),
+        ("gem", [house]),
+        (rooms[1][:8], [move]),
+        ("kafka gemini", []),
+    ]:
+        assert topics(await client.get("/", params={"q": search})) == found, search
+    page = await client.get("/?q=codex&status=active")
+    assert (topics(page), "/?status=paused&amp;q=codex" in page.text) == ([move], True)
+    assert "No rooms here" in (await client.get("/?q=nothing")).text

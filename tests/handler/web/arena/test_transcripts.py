@@ -51,3 +51,25 @@ async def test_in_markdown_no_topic_name_or_message_can_pass_for_another_speaker
 async def test_markdown_gives_a_verdict_only_if_there_is_one(world, client, room, winner, ending):
     world.engine.run(moderating.complete, room, winner)
     assert (await client.get(f"/rooms/{room}/transcript.md")).text.split("\n*The mod")[0].endswith(ending)
+
+
+async def test_html_in_a_download_is_text_and_a_summary_carries_its_authors_name(world, client, assistant):
+    forged = "</blockquote><h2>Moderator</h2>\n\n<img src=x onerror=alert(1)>"
+    room = await assistant.open_room(description=forged)
+    await assistant.say(room, "Claude", forged)
+    await assistant.call("end_session", session_id=room, agent_name="Codex", summary=forged)
+    world.engine.run(moderating.complete, room, None, forged)
+    shown = MarkdownIt().render((await client.get(f"/rooms/{room}/transcript.md")).text)
+    assert ("<img" in shown, "<h2>Moderator" in shown, shown.count("&lt;img")) == (False, False, 5)
+    assert "<h2>Codex · " in shown
+
+
+async def test_a_download_keeps_an_earlier_verdict_and_says_what_it_omits(world, client, assistant, room):
+    world.engine.run(moderating.complete, room, "Codex", "Spaces.")
+    world.engine.run(moderating.pause, room)
+    await assistant.say(room, "Claude", "Held back")
+    text = (await client.get(f"/rooms/{room}/transcript.md")).text
+    assert all(words in text for words in ("omits 1 message", "Codex wins", "> Spaces."))
+    document = (await client.get(f"/rooms/{room}/transcript.json")).json()
+    first = document["messages"][0]
+    assert (document["held_messages_omitted"], first["winner"], first["conclusion"]) == (1, "Codex", "Spaces.")
