@@ -154,6 +154,9 @@ class Work:
         self._versions.setdefault(record.key, record.version)
         return decode(kind, record)
 
+    def has_read(self, record: Record) -> bool:
+        return self._versions.get(record.key) == record.version
+
     def put(self, item: Stored) -> None:
         self._pending[item.key] = item
 

@@ -81,7 +81,7 @@ def _purge(session: Session, batch: int) -> Progress:
     work, stage = session.work, session.stage
     removed, reached = 0, None
     # Debates of other domains lie in between, so a batch also ends after passing over a fair number of them.
-    for passed, record in enumerate(work.records(stage.partition, keys.DEBATE, after=stage.purge_after), 1):
+    for passed, record in enumerate(work.confirmed(stage.partition, keys.DEBATE, after=stage.purge_after), 1):
         debate = work.adopt(Debate, record)
         if session.is_wiped(debate):
             session.remove(debate)

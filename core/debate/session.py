@@ -1,7 +1,6 @@
 """One person's memory across chats: its stage, bonds and ledgers, read in one request and kept in step."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from core.clock import HOUR
 from core.debate import keys
@@ -9,13 +8,14 @@ from core.debate.bond import Bond
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain
 from core.debate.forecast import ForecastTally, pooled
+from core.debate.history_cap import Shelf
 from core.debate.index_records import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
 from core.debate.recall_index import PAGES, RecallIndex
 from core.debate.reminders import Reminders
 from core.debate.session_state import Opening, Stage
 from core.debate.track_record import Ledger
 from core.retention_policy import has_lapsed
-from core.store import Key
+from core.store import Conflict, Key
 from core.unit_of_work import Work, decode
 
 REMEMBERED = 5
@@ -45,6 +45,10 @@ class Session:
             else:
                 self.stage = work.adopt(Stage, record)
                 self._is_listed = True
+        self._check_whole()
+        self._shelves_as_read = {(HISTORY, domain): it.history for domain, it in self.bonds.items()} | {
+            (OUTCOMES, domain): it.outcomes for domain, it in self.ledgers.items()
+        }
         self.recall_index = RecallIndex(work, partition, pages if to_recall else None)
         self.reminders = Reminders(work, partition, reminders)
 
@@ -69,7 +73,10 @@ class Session:
     def shelved(self, shelf: str, domain: Domain, count: int, *, newest: bool) -> Iterator[Debate]:
         """The debates at one end of a shelf."""
         partition, prefix = self.stage.partition, keys.slots(shelf, domain, self.stage.generation(domain))
-        for record in islice(self.work.records(partition, prefix, descending=newest, batch=min(count, 100)), count):
+        held = self._shelves_as_read.get((shelf, domain), Shelf())
+        times = held.newest if newest else held.newest[::-1]
+        nth = (lambda n: f"{prefix}{times[n]:012x}") if len(times) == held.count else None
+        for record in self.work.counted(partition, prefix, min(count, held.count), nth=nth, descending=newest):
             # Missing only if another writer removed it just now, and then this work's commit conflicts.
             if debate := self.work.get(Debate, Key(partition, decode(Slot, record).debate)):
                 yield debate
@@ -87,12 +94,13 @@ class Session:
             self.bonds[bond.domain] = bond
             self.work.put(bond)
             self._list(bond.session_id)
-            self.set_stage(self.stage.but(has_bonds=True))
+            self.set_stage(self.stage.but(has_bonds=True, **self._contents()))
 
     def set_ledger(self, ledger: Ledger) -> None:
         if ledger != self.ledger(ledger.session_id, ledger.domain):
             self.ledgers[ledger.domain] = ledger
             self.work.put(ledger)
+            self.set_stage(self.stage.but(**self._contents()))
             # Every write to the bond is then a guard: a wipe that has not seen this ledger yet cannot commit.
             self.work.put(self.bond(ledger.session_id, ledger.domain))
 
@@ -136,6 +144,10 @@ class Session:
 
     def wipe(self, domains: list[Domain]) -> None:
         """Delete these bonds and hide their debates, which a purge then removes."""
+        # The stage does not list everything that goes, and a format 1 stage lists nothing.
+        state = self.work.confirmed(self.stage.partition, keys.STATE, after=keys.BOND)
+        if not all(self.work.has_read(record) for record in state):
+            raise Conflict
         for domain in domains:
             for held in (self.bonds.pop(domain, None), self.ledgers.pop(domain, None)):
                 if held:
@@ -143,7 +155,7 @@ class Session:
                     self.work.erase()
         self.reminders.wipe(domains)
         if self._is_listed:
-            self.set_stage(self.stage.wiped(domains).but(has_bonds=bool(self.bonds)))
+            self.set_stage(self.stage.wiped(domains).but(has_bonds=bool(self.bonds), **self._contents()))
 
     def close_if_bare(self) -> None:
         if self._is_listed and self.stage.is_bare:
@@ -158,6 +170,17 @@ class Session:
             for domain, it in self.stage.open.items()
             if it.is_exempt or not has_lapsed(it.touched_at, stale, now)
         }
+
+    def _contents(self) -> dict[str, tuple[Domain, ...]]:
+        return {"bonds": tuple(sorted(self.bonds)), "ledgers": tuple(sorted(self.ledgers))}
+
+    def _check_whole(self) -> None:
+        stage = self.stage
+        if not self._is_listed and self.work.record(stage.key):
+            raise Conflict
+        is_short = set(stage.bonds) - self.bonds.keys() or set(stage.ledgers) - self.ledgers.keys()
+        if is_short or (stage.has_bonds and not self.bonds):
+            raise Conflict
 
     def _list(self, session_id: str) -> None:
         if not self._is_listed:
@@ -227,7 +250,7 @@ class Session:
 
 def session_ids(work: Work, *, after: str | None = None) -> Iterator[str]:
     """Every session's id, in an order that means nothing but lets a caller go on `after` one."""
-    records = work.records(keys.SESSIONS, "", after=None if after is None else keys.partition(after))
+    records = work.confirmed(keys.SESSIONS, "", after=None if after is None else keys.partition(after))
     return (decode(SessionName, record).session_id for record in records)
 
 

@@ -26,6 +26,9 @@ class Stage(Stored):
     last_started_at: int = 0
     abandoned: tuple[str, ...] = ()
     has_bonds: bool = False
+    # Which records a read of the session must find. A format 1 stage lists none until one of them is next written.
+    bonds: tuple[Domain, ...] = ()
+    ledgers: tuple[Domain, ...] = ()
     is_indexed: bool = False  # whether the recall index has taken in the debates that were stored without it
 
     generations: dict[Domain, int] = Field(default_factory=dict)

@@ -40,7 +40,7 @@ def recount(work: Work, session_id: str, filed: dict[Domain, BondLine]) -> None:
 
 def _held(session: Session) -> defaultdict[Domain, _Held]:
     held: defaultdict[Domain, _Held] = defaultdict(_Held)
-    for record in session.work.records(session.stage.partition, keys.DEBATE):
+    for record in session.work.confirmed(session.stage.partition, keys.DEBATE):
         debate = decode(Debate, record)
         if debate.settlement and not session.is_wiped(debate):
             its = held[debate.domain]

@@ -29,7 +29,7 @@ def foresee_losses(engine: Engine, lines: Iterable[Line]) -> Counter[Loss]:
         work = engine.work()
         if kind == "session":
             debates = (line.debate for line in group if isinstance(line, DebateLine))
-            losses += _in_session(engine, Session.named(work, name), name, debates)
+            losses += _in_session(engine, engine.read(Session.named, name), name, debates)
         else:
             losses[Loss.ROOM] += sum(has_expired(work, line.room) for line in group if isinstance(line, RoomLine))
     return +losses

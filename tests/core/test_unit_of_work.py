@@ -6,6 +6,7 @@ import pytest
 
 from core.access.key_guesses import Guesses
 from core.arena import moderating
+from core.debate.keys import NEXT_REMINDERS
 from core.debate.session_state import Stage
 from core.refusal import Refusal
 from core.retention import sweep
@@ -46,6 +47,45 @@ async def test_a_deleted_room_leaves_nothing_that_one_read_missed(world, assista
     torn.store.hide("log#")
     moderating.delete(torn.engine, room, deadline=None)
     assert world.dump() == {}
+
+
+@pytest.mark.parametrize("hidden", ["state#bond#career", "state#ledger", "state#stage"])
+async def test_a_session_reads_whole_when_one_read_misses_part_of_it(assistant, torn, hidden):
+    await assistant.settle(domain="health")
+    await assistant.report(await assistant.settle(domain="career"), sentiment="good")
+    await assistant.start(domain="career")
+    async with torn.connect() as other:
+        torn.store.hide(hidden)
+        assert await other.standing(domain="career") == await assistant.standing(domain="career")
+
+
+async def test_a_first_debate_is_found_when_one_read_misses_its_stage(assistant, torn):
+    await assistant.start()
+    async with torn.connect() as other:
+        torn.store.hide("state#stage")
+        assert (await other.call("continue_conflict_turn"))["turn"]["index"] == 2
+
+
+@pytest.mark.parametrize("hidden", ["session#", "state#bond", "state#ledger", "state#stage", "debate#", NEXT_REMINDERS])
+async def test_a_wipe_leaves_nothing_that_one_read_missed(world, assistant, torn, hidden):
+    await assistant.report(await assistant.settle())
+    debate = await assistant.settle("Sell the van?")
+    await assistant.call(
+        "update_debate", conflictId=debate["conflictId"], nextStep="Ring", revisitOn=world.clock.day(3)
+    )
+    async with torn.connect() as other:
+        torn.store.hide(hidden)
+        await other.call("clear_database", confirm=True)
+    assert world.dump() == {}
+
+
+async def test_the_history_cap_takes_the_oldest_debate_though_one_read_misses_it(world, assistant):
+    for context in ("First?", "Second?", "Third?"):
+        await assistant.settle(context)
+    torn = Tearing(world, history_keep=2)
+    torn.store.hide("slot#history")
+    sweep(torn.engine)
+    assert ([it["context"] for it in await assistant.debates()], torn.store.pending) == (["Third?", "Second?"], [])
 
 
 async def test_a_range_that_never_reads_the_same_twice_is_refused(assistant, torn):
