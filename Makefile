@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 # COVERAGE=1 also measures branch coverage, in subprocesses too.
 PYTEST = $(BIN)/$(if $(COVERAGE),coverage run -m )pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: install browser run test test-programs coverage check format demo bench docs lock
+.PHONY: install browser bytecode run test test-programs coverage check format demo bench docs lock
 
 install: $(INSTALLED)
 
@@ -23,11 +23,15 @@ run: install
 browser: install
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium || true
 
-test: install browser
+# Many tests start the server, which would compile every changed module each time if bytecode may not be written.
+bytecode: install
+	@$(BIN)/python -m compileall -q brain_fight core handler infra
+
+test: bytecode browser
 	$(PYTEST) -m 'not programs' $(ARGS)
 
 # SAM, the Lambda emulator, installs, the conformance suite and real clients.
-test-programs: install browser
+test-programs: bytecode browser
 	$(PYTEST) -m programs $(ARGS)
 
 # The floors hold over every run with COVERAGE=1 since the last `make coverage`.

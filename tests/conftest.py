@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness.dynamo import fresh_table, moto_server
-from tests.harness.environment import isolate, variables
+from tests.harness.environment import ROOT, isolate, variables
 from tests.harness.world import World
 
 isolate()
@@ -46,6 +46,14 @@ def dynamodb(moto):
 def storage(request):
     """SQLite, or each back end in turn for a test marked `both_stores`."""
     return request.getfixturevalue(getattr(request, "param", "sqlite"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test needs an outside program if it is marked so, is in tests/programs, or uses SAM or the card's host."""
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests/programs") or {"sam", "host_script"} & set(item.fixturenames):
+            item.add_marker("programs")
 
 
 def pytest_generate_tests(metafunc):

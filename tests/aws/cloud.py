@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import boto3
 import pytest
 from moto.cloudformation.models import ChangeSet, cloudformation_backends
+from moto.cloudformation.parsing import ResourceMap
 from moto.server import ThreadedMotoServer
 
 ACCOUNT = "123456789012"
@@ -25,6 +26,7 @@ def cloud():
             patch.setenv("AWS_ENDPOINT_URL", f"http://localhost:{server.get_host_and_port()[1]}")
             patch.setenv("SAM_CLI_POLL_DELAY", "0.1")
             patch.setattr(ChangeSet, "apply", _apply)
+            patch.setattr(ResourceMap, "delete", _knowing_both_retains(ResourceMap.delete))
             _make_sams_bucket()
             yield
     finally:
@@ -54,6 +56,18 @@ def _create(name, outputs, **options):
         "Outputs": {key: {"Value": value} for key, value in outputs.items()},
     }
     boto3.Session().client("cloudformation").create_stack(StackName=name, TemplateBody=json.dumps(template), **options)
+
+
+def _knowing_both_retains(delete):
+    """moto lacks RetainExceptOnCreate, which is Retain for a stack whose creation has succeeded."""
+
+    def knowing(resources):
+        for resource in resources._resource_json_map.values():
+            if resource.get("DeletionPolicy") == "RetainExceptOnCreate":
+                resource["DeletionPolicy"] = "Retain"
+        delete(resources)
+
+    return knowing
 
 
 def _apply(change_set):

@@ -12,6 +12,8 @@ from tests.harness.environment import ROOT, variables
 from tests.harness.http import running
 from tests.harness.programs import node_project
 
+pytestmark = pytest.mark.programs
+
 TYPESCRIPT = Path(__file__).with_name("typescript")
 SUITE = TYPESCRIPT / "node_modules/@modelcontextprotocol/conformance/dist/index.js"
 

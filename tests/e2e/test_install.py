@@ -12,6 +12,8 @@ from tests.harness.assistant import on_stdio
 from tests.harness.environment import ROOT, UV
 from tests.harness.http import running
 
+pytestmark = pytest.mark.programs
+
 
 def run(*command, **options):
     subprocess.run(command, check=True, capture_output=True, **options)
@@ -19,7 +21,7 @@ def run(*command, **options):
 
 @pytest.fixture
 def source(tmp_path):
-    for package in ("core", "handler", "infra"):
+    for package in ("brain_fight", "core", "handler", "infra"):
         shutil.copytree(ROOT / package, tmp_path / "source" / package, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path / "source")

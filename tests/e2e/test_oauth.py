@@ -111,6 +111,7 @@ async def test_the_python_client_connects_to_a_local_server_whose_log_keeps_no_s
         assert not [secret for secret in ("bfc_", "bfa_", "bfr_", "code_challenge", KEY) if secret in server.output]
 
 
+@pytest.mark.programs
 @pytest.mark.parametrize(("package", "method"), [("client", "none"), ("sdk", "client_secret_basic")])
 async def test_the_typescript_clients_connect_refresh_and_debate(deployment, package, method):
     url, world = deployment

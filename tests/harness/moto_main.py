@@ -8,8 +8,11 @@ import threading
 from moto.server import create_backend_app
 from werkzeug.serving import make_server
 
+from tests.harness.moto_speedups import speed_up
+
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    speed_up()
     app, lock = create_backend_app("dynamodb"), threading.Lock()
 
     def one_at_a_time(environ, start_response):
