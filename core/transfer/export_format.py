@@ -12,6 +12,7 @@ from core.debate.forecast import ForecastTally
 from core.debate.scores import Scores
 from core.debate.track_record import TrackRecord
 from core.model import Model
+from core.review.files import Attachments
 
 VERSION = 2
 
@@ -52,6 +53,7 @@ class RoomLine(Model):
     conclusion: str | None = None
     held: tuple[Held, ...] = ()
     read_up_to: dict[str, int] = Field(default_factory=dict)  # by agent
+    attachments: Attachments | None = None
 
 
 class EntryLine(Model):

@@ -13,6 +13,7 @@ from core.debate.index_records import SessionName
 from core.debate.session import Session
 from core.engine import Engine
 from core.refusal import Refusal
+from core.review.files import RoomFiles
 from core.store import Conflict, Key, Record
 from core.transfer.export_format import (
     VERSION,
@@ -106,6 +107,7 @@ def _room_line(work: Work, key: Key) -> RoomLine | None:
     if room is None or repository.has_expired(work, room):
         return None
     about, held, seats = repository.about(work, room), repository.held(work, room), repository.seats(work, room)
+    attachments = RoomFiles(work, room.id).all() if room.has_files else None
     if work.get(Room, key) != room:
         raise Conflict
     return RoomLine(
@@ -115,6 +117,7 @@ def _room_line(work: Work, key: Key) -> RoomLine | None:
         conclusion=about.conclusion,
         held=tuple(held),
         read_up_to={room.names[it.index]: it.given for it in seats if it.given is not None},
+        attachments=attachments,
     )
 
 

@@ -14,6 +14,7 @@ from core.arena.room import Room
 from core.cleanup import BATCH
 from core.engine import Engine
 from core.refusal import Refusal
+from core.review import files
 from core.transfer.export_format import RoomLine
 from core.transfer.merging import ImportResult
 from core.transfer.validation import about_of
@@ -29,7 +30,7 @@ def add_room(engine: Engine, line: RoomLine, entries: Iterator[Entry]) -> Import
     if stored is None:
         while engine.run(purge_room, keys.of(line.room.id, keys.TOMBSTONE), BATCH).has_more:
             continue
-    elif not _shares_log(work, stored, line.room, entries):
+    elif not engine.read(_shares_files, stored, line) or not _shares_log(work, stored, line.room, entries):
         return ImportResult.LEFT_OUT
     elif stored.active_at >= line.room.active_at or stored.cursor > line.room.cursor:
         return ImportResult.UNCHANGED if stored.cursor >= line.room.cursor else ImportResult.LEFT_OUT
@@ -50,6 +51,11 @@ def _shares_log(work: Work, stored: Room, filed: Room, entries: Iterator[Entry])
     if stored.names != filed.names or shared == 0:
         return stored.names == filed.names
     return next(islice(entries, shared - 1, None)) == work.get(Entry, keys.of(stored.id, keys.entry(shared)))
+
+
+def _shares_files(work: Work, stored: Room, line: RoomLine) -> bool:
+    """A room's files never change, so other files make it another room."""
+    return (files.RoomFiles(work, stored.id).all() if stored.has_files else None) == line.attachments
 
 
 def _held(work: Work, room: Room) -> list[Held]:
@@ -74,6 +80,9 @@ def _advance(work: Work, head: Room | None, line: RoomLine, entries: Sequence[En
         work.delete(Listing(room=head).key)
         for message in repository.held(work, head):
             work.delete(message.key)
+    elif line.attachments:
+        for part in files.records(room.id, line.attachments):
+            work.put(part)
     about = about_of(line).but(conclusion=line.conclusion or repository.about(work, room).conclusion)
     seats = [Seat(room_id=room.id, index=at, given=line.read_up_to.get(name)) for at, name in enumerate(room.names)]
     for record in (about, *seats):

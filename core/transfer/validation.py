@@ -11,6 +11,8 @@ from core.debate import keys
 from core.debate.bond import STREAK
 from core.debate.debate import Debate
 from core.debate.enums import Stakes
+from core.refusal import Refusal
+from core.review import files
 from core.store import MAX_BODY_BYTES
 from core.transfer.export_format import BondLine, DebateLine, End, EntryLine, Line, RoomLine, owner
 from core.unit_of_work import Stored
@@ -113,6 +115,19 @@ def _room(line: RoomLine) -> Iterator[str]:
     yield from _longer(limits.CONTEXT, "description", line.description)
     yield from _longer(limits.MESSAGE, "a message", line.end_summary, line.conclusion, *(it.content for it in held))
     yield from _too_large(room, about_of(line))
+    yield from _attachments(room, line.attachments)
+
+
+def _attachments(room: Room, attachments: files.Attachments | None) -> Iterator[str]:
+    if room.has_files != (attachments is not None) or (attachments and attachments.is_empty):
+        yield "a room has attachments if, and only if, has_files is true"
+    if attachments:
+        try:
+            files.checked(attachments)
+        except Refusal:
+            yield f"a room has up to {files.MAX_FILES:,} files and 1 MB, with names of 1 to {files.MAX_NAME} characters"
+        else:
+            yield from _too_large(*files.records(room.id, attachments))
 
 
 def about_of(line: RoomLine) -> About:
