@@ -81,13 +81,16 @@ class WouldWait(Exception):
 
 
 class Store(Protocol):
-    """Reads are strongly consistent, except `due` and `glance`, which only suggest work.
+    """Reads are strongly consistent, except `peek`, `due` and `glance`, which only suggest work.
 
     A `page` is consistent record by record: it may show part of a commit that is under way.
     A back end that cannot serve a call raises the `storage_unavailable` refusal.
     """
 
     def get(self, key: Key) -> Record | None: ...
+
+    def peek(self, key: Key) -> Record | None:
+        """As `get`, but it may be a moment out of date, where that costs less."""
 
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
         """Records whose sort key starts with `prefix`, in order, beyond `after`. Fewer than `limit` is the end."""

@@ -98,6 +98,11 @@ class Work:
         record = self.record(key)
         return decode(kind, record) if record else None
 
+    def peek(self, kind: type[S], key: Key) -> S | None:
+        """For polling. It may be a moment out of date, so nothing is decided by it, and nothing is remembered."""
+        record = self._store.peek(key)
+        return decode(kind, record) if record else None
+
     def records(
         self, partition: str, prefix: str, *, after: str | None = None, descending: bool = False, batch: int = 50
     ) -> Iterator[Record]:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from infra.agents.machine import AgentMachine
     from infra.older.reading import OlderDatabase
 
-# Each look at a room in DynamoDB is a billed read.
-DYNAMODB_POLL_SECONDS = 0.5
+# Each look at a room in DynamoDB is a billed read. This leaves a quarter of a second to answer within one.
+DYNAMODB_POLL_SECONDS = 0.75
 
 
 def wire(settings: Settings) -> Services:

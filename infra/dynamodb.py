@@ -55,8 +55,14 @@ class DynamoStore:
         self.table = table
 
     def get(self, key: Key) -> Record | None:
+        return self._get(key, is_consistent=True)
+
+    def peek(self, key: Key) -> Record | None:
+        return self._get(key, is_consistent=False)
+
+    def _get(self, key: Key, *, is_consistent: bool) -> Record | None:
         with _translated():
-            item = self.client.get_item(TableName=self.table, Key=_key(key), ConsistentRead=True).get("Item")
+            item = self.client.get_item(TableName=self.table, Key=_key(key), ConsistentRead=is_consistent).get("Item")
         return _record(item) if item else None
 
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:

@@ -64,6 +64,10 @@ class SpaceStore:
         self._sizes.pop(key, None)
         return self._seen(record) if record else None
 
+    def peek(self, key: Key) -> Record | None:
+        record = self._store.peek(self._outer(key))
+        return _inner(record) if record else None
+
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
         start = self._outer(Key(partition, "")).sort
         after = None if after is None else start + after

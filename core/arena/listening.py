@@ -1,9 +1,10 @@
 """Reading a room and waiting in it. Both write the agent's own seat; only rejoining an idle room writes the room."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from core.arena import duel, repository
+from core.arena import duel, keys, repository
 from core.arena.records import About, Entry, Seat
 from core.arena.room import Room, Status
 from core.refusal import Refusal
@@ -74,6 +75,11 @@ def begin_wait(work: Work, room_id: str, name: str, after: int | None, until: in
 
 
 def is_wait_over(work: Work, vigil: Wait) -> bool:
+    """Nearly every look finds nothing, so only one that seems to find something pays for a consistent read."""
+    glimpsed = work.peek(Room, keys.of(vigil.room_id, keys.HEAD))
+    with suppress(Refusal):
+        if glimpsed and repository.speaker(work, glimpsed, vigil.name) and not _is_over(work, glimpsed, vigil):
+            return False
     room = repository.load(work, vigil.room_id)
     repository.speaker(work, room, vigil.name)
     return _is_over(work, room, vigil)

@@ -17,7 +17,8 @@ from handler.tools.tool import Result
 DEFAULT_SECONDS = {Transport.STDIO: 50, Transport.HTTP: 25, Transport.LAMBDA: 25}
 LONGEST_SECONDS = 300
 PROGRESS_SECONDS = 5
-CONFIRM_SECONDS = 2
+# The caller is always confirmed before anything is handed over. Doing so meanwhile only frees its connection sooner.
+LOOKS_PER_CONFIRMATION = 20
 
 
 async def wait(
@@ -58,7 +59,7 @@ async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
             await anyio.sleep(call.services.poll_seconds)
             if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, waiter)):
                 return
-            if anyio.current_time() - confirmed >= CONFIRM_SECONDS:
+            if anyio.current_time() - confirmed >= LOOKS_PER_CONFIRMATION * call.services.poll_seconds:
                 confirmed = anyio.current_time()
                 await call.confirm_caller()
             if anyio.current_time() - reported >= min(PROGRESS_SECONDS, seconds / 4):

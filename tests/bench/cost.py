@@ -135,4 +135,5 @@ def main():
 
         room = aws.call("create_session", topic="Tabs?", agent_a="A", agent_b="B")["session_id"]
         waiting = aws.usage(lambda: aws.call("wait_for_reply", session_id=room, agent_name="B"), 3600 / 25, seconds=25)
-        print(f"an hour of one agent waiting: ${dollars(waiting):.4f}\n{itemised(waiting)}")
+        limit("an hour of one agent waiting", round(waiting["read units"]), 3888, "read units")
+        print(f"  ${dollars(waiting):.4f} in all\n{itemised(waiting)}")

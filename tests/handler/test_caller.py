@@ -50,7 +50,7 @@ def speak_to_codex(world, room):
 
 @pytest.mark.both_stores
 async def test_a_client_that_is_revoked_while_it_waits_gets_nothing(world, waiting_with, monkeypatch):
-    monkeypatch.setattr(waiting, "CONFIRM_SECONDS", 300)
+    monkeypatch.setattr(waiting, "LOOKS_PER_CONFIRMATION", 30_000)
     token = (await (await registered(instance(world))).connect())["access_token"]
     room, wait = await waiting_with(token)
     world.engine.run(grants.disconnect, grant_id_in(token, TokenType.ACCESS))
@@ -61,7 +61,7 @@ async def test_a_client_that_is_revoked_while_it_waits_gets_nothing(world, waiti
 
 
 async def test_a_wait_in_a_silent_room_ends_when_its_caller_is_shut_out(world, waiting_with, monkeypatch):
-    monkeypatch.setattr(waiting, "CONFIRM_SECONDS", 0)
+    monkeypatch.setattr(waiting, "LOOKS_PER_CONFIRMATION", 0)
     person, issued = world.engine.run(people.add, "Bea")
     _, wait = await waiting_with(issued.token)
     world.engine.run(people.replace_secret, person.id, people.SecretType.TOKEN)

@@ -3,6 +3,7 @@ import pytest
 
 from core.arena import keys, listening, moderating, repository
 from core.store import Delete
+from tests.bench.meter import Meter
 from tests.harness.http import until
 
 
@@ -170,3 +171,23 @@ async def test_an_agent_that_joins_is_told_once_how_to_argue(assistant, room):
     assert "strongest point against you" in (await assistant.read(room, agent_name="Codex"))["note"]
     assert "strongest" not in str(await assistant.read(room, agent_name="Codex", after=1))
     assert "strongest" not in str(await assistant.read(room))
+
+
+async def test_a_look_that_is_out_of_date_never_ends_a_wait(world, assistant, room, monkeypatch):
+    store = world.engine.store
+    before = store.get(keys.of(room, keys.HEAD))
+    await assistant.say(room, "Claude", "Spaces")
+    wait = world.engine.run(listening.begin_wait, room, "Claude", None, 0)
+    for stale in (before, None):
+        monkeypatch.setattr(store, "peek", lambda key, stale=stale: stale)
+        assert not world.engine.run(listening.is_wait_over, wait)
+
+
+@pytest.mark.on_dynamodb
+async def test_a_look_that_finds_nothing_costs_half_a_read_unit(world, assistant, room):
+    wait = world.engine.run(listening.begin_wait, room, "Codex", None, 0)
+    meter = Meter(world.engine.store.client)
+    assert not world.engine.run(listening.is_wait_over, wait)
+    assert meter.counts["read units"] == 0.5
+    await assistant.say(room, "Claude", "Spaces")
+    assert world.engine.run(listening.is_wait_over, wait)
