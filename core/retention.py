@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from core.access import people, spaces
 from core.access.clients import Client
+from core.access.form_receipts import FormReceipt
 from core.access.grants import Grant
 from core.access.key_guesses import Guesses
 from core.access.pending_clients import PendingClients
@@ -50,6 +51,7 @@ _CHORES: dict[str, Chore] = {
 
 _CREDENTIALS: dict[str, type[Stored]] = {
     "signin": SignIn,
+    "form": FormReceipt,
     "client#": Client,
     "grant#": Grant,
     "guesses": Guesses,

@@ -114,7 +114,7 @@ def disconnect(work: Work, grant_id: str, person_id: str = "") -> bool:
     named = work.get(Grant, _key(grant_id)) if is_own else None
     if named is None:
         return False
-    held = (decode(Grant, record) for record in work.records(partition_of(person_id), _PREFIX))
+    held = (decode(Grant, record) for record in work.confirmed(partition_of(person_id), _PREFIX))
     doomed = [*(grant for grant in held if grant.client_id == named.client_id and grant.id != named.id), named]
     for grant in doomed[:_BATCH]:
         work.delete(grant.key)

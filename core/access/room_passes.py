@@ -16,7 +16,7 @@ from core.unit_of_work import Guest, Stored, Work, decode
 
 MAX_LINKS = 20
 
-_PREFIX = "pass#"
+PREFIX = "pass#"
 _PASS = re.compile(rf"(bf[gw])_({people.ID.pattern})?({keys.ID.pattern})_[0-9a-f]{{64}}")
 _ID = re.compile(r"[0-9a-f]{32}")
 
@@ -123,12 +123,12 @@ def _mark_revoked(work: Work, room: Room, pass_id: str) -> None:
 
 
 def _links(work: Work, room: Room) -> list[RoomPass]:
-    passes = (decode(RoomPass, record) for record in work.records(keys.partition(room.id), _PREFIX))
+    passes = (decode(RoomPass, record) for record in work.records(keys.partition(room.id), PREFIX))
     return sorted((it for it in passes if it.seat is None and not it.is_revoked), key=lambda it: it.created_at)
 
 
 def _key(room_id: str, pass_id: str) -> Key:
-    return keys.of(room_id, _PREFIX + pass_id)
+    return keys.of(room_id, PREFIX + pass_id)
 
 
 def _unknown(kind: PassType) -> Refusal:

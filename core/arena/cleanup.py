@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import islice
 
+from core.access import room_passes
 from core.arena import keys, repository
 from core.arena.records import About, Entry, Held, Receipt, Seat, Tombstone
 from core.arena.room import Room
@@ -22,6 +23,7 @@ _KINDS: dict[str, type[Stored]] = {
     keys.RECEIPT: Receipt,
     keys.FILES: FileIndex,
     keys.PIECE: Piece,
+    room_passes.PREFIX: room_passes.RoomPass,
 }
 
 

@@ -12,11 +12,11 @@ from core.clock import moment
 from core.engine import Engine
 from core.refusal import Refusal
 from handler.settings import Settings
-from handler.wiring import wire
+from handler.wiring import wire_command
 
 
 def run(settings: Settings, options: Namespace) -> None:
-    engine = wire(settings).engine
+    engine = wire_command(settings, only_reads=options.action == "list").engine
     with closing(engine.store):
         {"add": _add, "list": _list, "remove": _remove}[options.action](engine, options)
 
