@@ -78,7 +78,7 @@ MODULES = {
 
 # For a module under its present name: what it no longer defines, and the name that replaced each, in full if elsewhere.
 NAMES = {
-    "core.access.grants": {"behind": "named_by"},
+    "core.access.grants": {"admits": "brain_fight.retired.admits", "behind": "named_by"},
     "core.access.key_guesses": {"bucket_of": "core.access.ip_addresses.bucket_of"},
     "core.access.pending_clients": {
         "Lobby": "PendingClients",

@@ -6,13 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core.access import people, spaces
-from core.access.clients import Client
-from core.access.form_receipts import FormReceipt
-from core.access.grants import Grant
-from core.access.key_guesses import Guesses
-from core.access.pending_clients import PendingClients
 from core.access.removal import drop_orphan, purge_person
-from core.access.sign_ins import SignIn
 from core.arena import keys as arena_keys
 from core.arena.cleanup import purge_room, tidy_room
 from core.cleanup import Chore, CleanupRun, Progress, batch_of
@@ -47,15 +41,6 @@ _CHORES: dict[str, Chore] = {
     arena_keys.HEAD: tidy_room,
     arena_keys.TOMBSTONE: purge_room,
     people.PERSON: purge_person,
-}
-
-_CREDENTIALS: dict[str, type[Stored]] = {
-    "signin": SignIn,
-    "form": FormReceipt,
-    "client#": Client,
-    "grant#": Grant,
-    "guesses": Guesses,
-    "lobby": PendingClients,
 }
 
 
@@ -131,5 +116,24 @@ def _drop_if_expired(work: Work, key: Key, batch: int) -> Progress:
     record = work.record(key)
     if record is None or record.due is None or record.due.queue is not Queue.FIXED or record.due.at > work.now:
         return Progress(Counter())
-    work.delete_known(record, _CREDENTIALS)
+    work.delete_known(record, _credential_types())
     return Progress(Counter(credentials=1))
+
+
+def _credential_types() -> dict[str, type[Stored]]:
+    # Loaded when one falls due, and not with every cold start.
+    from core.access.clients import Client
+    from core.access.form_receipts import FormReceipt
+    from core.access.grants import Grant
+    from core.access.key_guesses import Guesses
+    from core.access.pending_clients import PendingClients
+    from core.access.sign_ins import SignIn
+
+    return {
+        "signin": SignIn,
+        "form": FormReceipt,
+        "client#": Client,
+        "grant#": Grant,
+        "guesses": Guesses,
+        "lobby": PendingClients,
+    }

@@ -110,6 +110,15 @@ class Store(Protocol):
     def close(self) -> None: ...
 
 
+def ping(store: Store, *, as_range: bool = False) -> None:
+    """One read that finds nothing, for the sake of the connection and the code that it loads."""
+    nothing = Key("keep-warm", "none")
+    if as_range:
+        store.page(*nothing, after=None, limit=1, descending=False)
+    else:
+        store.get(nothing)
+
+
 def digest(*parts: str | int | None) -> str:
     """What stands for user text in a key."""
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]

@@ -13,7 +13,7 @@ from mangum import Mangum
 from mcp_types.version import LATEST_HANDSHAKE_VERSION, LATEST_MODERN_VERSION
 
 from core.refusal import Refusal
-from core.store import Key
+from core.store import ping
 from handler.gc_freeze import loading
 from handler.logs import log, log_fault
 from handler.preloading import preload
@@ -31,7 +31,6 @@ DILEMMAS = (
     "Tôi có nên nghỉ việc để mở tiệm bánh không?",
     "Should I quit my job to open a bakery?",
 )
-_NO_RECORD = Key("keep-warm", "none")
 
 
 class Warmer:
@@ -46,7 +45,7 @@ class Warmer:
             if is_first:
                 self._load(context)
             # An idle connection is dropped, and a new one costs a TLS handshake.
-            self._services.engine.store.get(_NO_RECORD)
+            ping(self._services.engine.store)
         except Refusal as refusal:
             log("keep_warm", code=refusal.code)
             return {"statusCode": 503}
@@ -62,7 +61,7 @@ class Warmer:
             with TemporaryDirectory() as folder:
                 _rehearse(Path(folder), context)
             self._adapter(_event("GET", "/signin", {"accept": "text/html"}), context)
-        self._services.engine.store.page(*_NO_RECORD, after=None, limit=1, descending=False)
+        ping(self._services.engine.store, as_range=True)
 
 
 def _rehearse(folder: Path, context: Any) -> None:

@@ -76,16 +76,6 @@ def holder_of(work: Work, realm: ServerIdentity, access_token: str) -> Member | 
     return member
 
 
-def admits(work: Work, realm: ServerIdentity, access_token: str) -> bool:
-    """Whether it opens the owner's space."""
-    try:
-        return holder_of(work, realm, access_token) is None
-    except Refusal as refusal:
-        if refusal.code.startswith(("token_", "person_")):
-            return False
-        raise
-
-
 def connected(work: Work, realm: ServerIdentity) -> list[Grant]:
     """At any of the server's addresses, newest first."""
     grants = (decode(Grant, record) for record in work.records(partition_of(realm.person_id), _PREFIX))

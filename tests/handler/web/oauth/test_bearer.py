@@ -33,6 +33,6 @@ async def test_an_oauth_token_is_not_taken_from_the_query(http, client):
 
 
 def test_a_cold_start_loads_none_of_the_authorization_server():
-    script = "import sys, handler.web.app; print(*(it for it in sys.modules if 'web.oauth' in it or '_issuing' in it))"
+    script = "import sys, handler.web.app; print(*(it for it in sys.modules if 'web.oauth' in it or '.grants' in it))"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
     assert loaded.split() == []
