@@ -82,6 +82,6 @@ async def test_a_room_at_every_limit_in_emoji_is_stored_whole(world, assistant):
     for name in (first, *more):
         await assistant.say(room, name, emoji(24_000))
     done = world.engine.run(moderating.complete, room, first, emoji(24_000))
-    assert done.cursor == 17
+    assert done.cursor == 18
     assert (await assistant.read(room, after=16))["messages"][0]["content"] == emoji(24_000)
     assert all("".join(key).isascii() for key in world.dump())

@@ -9,8 +9,9 @@ from core.arena import moderating
 from core.debate.keys import NEXT_REMINDERS
 from core.debate.session_state import Stage
 from core.refusal import Refusal
-from core.retention import sweep
-from core.store import Due, Key, Put
+from core.retention import do_a_share, sweep
+from core.served_retention import record_served
+from core.store import Due, Key, Put, unavailable
 from core.unit_of_work import REREADS
 from tests.harness.tearing import Tearing
 
@@ -153,6 +154,24 @@ async def test_a_sweep_passes_over_a_record_from_a_later_release_and_says_so(wor
         sweep(world.engine)
     assert refused.value.code == "newer_format"
     assert [it for it in ("guesses", "debate#") if any(key[1].startswith(it) for key in world.dump())] == [sort]
+
+
+def test_a_sweep_stops_when_the_store_fails(world, monkeypatch):
+    def fail(changes):
+        raise unavailable("The disk is full.")
+
+    world.engine.run(lambda work: work.put(Guesses(bucket="b", until=1)))
+    monkeypatch.setattr(world.engine.store, "commit", fail)
+    with pytest.raises(Refusal, match="disk is full"):
+        do_a_share(world.engine, near="")
+
+
+def test_serving_again_with_the_same_retention_writes_nothing(world):
+    versions = set()
+    for _ in range(2):
+        world.engine.run(record_served)
+        versions.add(world.engine.store.get(Key("settings", "retention")).version)
+    assert len(versions) == 1
 
 
 async def test_a_purge_takes_a_damaged_record_too(world, assistant):

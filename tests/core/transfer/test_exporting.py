@@ -99,3 +99,16 @@ async def test_a_debate_settled_between_any_two_reads_is_in_both_the_scores_and_
     monkeypatch.setattr(world.engine.store, "page", interrupted)
     _, bond, *debates, _ = parsed(export(world.engine))
     assert (len(debates), bond["total"]) == (2, sum("settlement" in it["debate"] for it in debates))
+
+
+async def test_a_room_that_changes_while_it_is_read_is_read_again(world, assistant, monkeypatch):
+    room = await assistant.open_room()
+    other, page, pending = world.services().engine, world.engine.store.page, [moderating.pause]
+
+    def interrupted(partition, prefix, **kwargs):
+        if prefix == "seat#" and pending:
+            other.run(pending.pop(), room)
+        return page(partition, prefix, **kwargs)
+
+    monkeypatch.setattr(world.engine.store, "page", interrupted)
+    assert next(room_lines(world.engine)).room.status == "paused"
