@@ -86,7 +86,8 @@ def show_presence(work: Work, room_id: str, thinking: Collection[str]) -> None:
     room = repository.load(work, room_id)
     for name in room.names:
         seat = repository.seat(work, room, name)
-        work.put(seat.but(seen_at=work.now, given=room.cursor if name in thinking else seat.given))
+        given = room.cursor if name in thinking else max(seat.given or 0, room.reopened)
+        work.put(seat.but(seen_at=work.now, given=given))
 
 
 def read_reply(room: Room, reply: str) -> Block | StanceBlock:

@@ -83,7 +83,10 @@ def _advance(work: Work, head: Room | None, line: RoomLine, entries: Sequence[En
     elif line.attachments:
         for part in files.records(room.id, line.attachments):
             work.put(part)
-    about = about_of(line).but(conclusion=line.conclusion or repository.about(work, room).conclusion)
+    about = about_of(line)
+    # Only after a reopening can a conclusion have been cleared on purpose.
+    if not about.conclusion and not room.reopened:
+        about = about.but(conclusion=repository.about(work, room).conclusion)
     seats = [Seat(room_id=room.id, index=at, given=line.read_up_to.get(name)) for at, name in enumerate(room.names)]
     for record in (about, *seats):
         if work.get(type(record), record.key) != record:

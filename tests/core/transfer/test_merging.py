@@ -216,3 +216,14 @@ async def test_a_room_that_changes_during_the_import_is_not_overwritten(world, a
     with pytest.raises(Refusal, match="Run the import again"):
         import_lines(world.engine, interrupted())
     assert await assistant.log(room) == [("user", "Said here")]
+
+
+async def test_a_conclusion_that_was_cleared_elsewhere_does_not_come_back(world, assistant, other):
+    room = await assistant.open_room()
+    world.engine.run(moderating.complete, room, "Claude", "Tabs")
+    move(world, other)
+    other.engine.run(moderating.resume, room)
+    other.engine.run(moderating.complete, room, "Codex")
+    assert bring_back(other, world).rooms == {"updated": 1}
+    read = await assistant.read(room)
+    assert (read["winner"], read.get("conclusion")) == ("Codex", None)
