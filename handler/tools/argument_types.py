@@ -146,7 +146,8 @@ class Number(ArgumentType):
     def is_unset(self, value: object, default: object) -> bool:
         with suppress(ValueError):
             number = float(str(value))
-            return (number == 0 and not self.has_zero) or (number == -1 and default is None)
+            # For a limit with a default, -1 more likely means "no limit", so it is refused rather than guessed at.
+            return (number == -1 and default is None) if self.has_zero else number in (0, -1)
         return is_nothing(value)
 
     def parse(self, name: str, value: object) -> float:
@@ -199,9 +200,9 @@ class Day(ArgumentType):
 
 def is_nothing(value: object) -> bool:
     """Whether this stands for an optional value that was left out."""
-    if isinstance(value, list):
-        return all(item is None or item == "" for item in value)
-    return value is None or value == {} or (isinstance(value, str) and trimmed(value) in _NOTHING)
+    if isinstance(value, list | dict):
+        return all(map(is_nothing, value.values() if isinstance(value, dict) else value))
+    return value is None or (isinstance(value, str) and trimmed(value) in _NOTHING)
 
 
 def unwrapped(value: object, kind: type) -> object:

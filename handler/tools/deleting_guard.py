@@ -41,6 +41,6 @@ def may_narrow(key: str, value: object, known: Collection[str]) -> bool:
 
 def is_placeholder(kind: ArgumentType, value: object) -> bool:
     """Whether this is a word such as "None", which a template leaves where a name should have been."""
-    if not isinstance(value, str) or not value or (isinstance(kind, OneOf) and plain(value) == UNSET):
+    if value in (None, "", []) or (isinstance(kind, OneOf) and plain(str(value)) == UNSET):
         return False
     return is_nothing(value)

@@ -38,7 +38,9 @@ async def test_a_messy_call_is_the_same_as_the_clean_one(assistant, messy):
     assert await assistant.call("start_debate", **CLEAN) == await assistant.call("start_debate", **CLEAN | messy)
 
 
-@pytest.mark.parametrize("seed", [None, "", {}, "{}", "null", {"tension": "", "userDetails": []}])
+@pytest.mark.parametrize(
+    "seed", [None, "", {}, "{}", "null", {"tension": "", "userDetails": []}, {"tension": " ", "forbidden": ["unset"]}]
+)
 async def test_an_empty_seed_is_no_seed(assistant, seed):
     assert (await assistant.start(seed=seed))["conflict"]["brief"]["source"] == "template"
 

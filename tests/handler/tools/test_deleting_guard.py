@@ -49,7 +49,7 @@ async def test_a_key_that_may_be_a_slip_or_a_narrower_scope_stops_it(world, assi
 
 @pytest.mark.parametrize(
     "scope",
-    [*({"sessionId": word} for word in ("None", "null", "undefined", "unset", " ")), {"domain": "None"}],
+    [*({"sessionId": word} for word in ("None", "null", "undefined", "unset", " ", ["None"], {})), {"domain": "None"}],
     ids=str,
 )
 async def test_a_placeholder_never_widens_a_deletion(world, assistant, scope):
