@@ -51,15 +51,13 @@ class Sweep:
 
 
 def do_a_share(engine: Engine, near: str) -> None:
-    """At most SHARE batches of whatever one look at the due index turns up, in anyone's space."""
-    now, whole, caller = engine.clock(), spaces.leave(engine), spaces.person_of(engine)
-    near = spaces.partition_of(caller) if caller else near
-    with CleanupRun(whole, now + SECOND) as cleanup:
-        for due in whole.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
+    """At most SHARE batches of whatever one look at the due index turns up in the caller's space."""
+    now = engine.clock()
+    with CleanupRun(engine, now + SECOND) as cleanup:
+        for key in engine.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
             if not cleanup.is_over:
                 with _passing_over_unreadable([]):
-                    space, chore, key = _task(whole, due)
-                    cleanup.step(batch_of(chore, key), space)
+                    cleanup.step(batch_of(_tidy, key))
 
 
 def sweep(engine: Engine, *, deadline: int | None = None, dry_run: bool = False) -> Sweep:

@@ -15,6 +15,8 @@ MAX_BODY_BYTES = 400_000
 MAX_COMMIT_BYTES = 4_000_000
 MAX_COMMIT_CHANGES = 100
 
+SPACE = "space#"  # begins the partition that holds all of one person's records
+
 
 class Key(NamedTuple):
     partition: str
@@ -102,7 +104,10 @@ class Store(Protocol):
         """Every record filed in `queue` at or before `until`."""
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
-        """Some records that are due, found in one request. If it must choose, it looks near the given partition."""
+        """Some records that are due, found in one request. If it must choose, it looks near the given partition.
+
+        They are all in the same space as that partition, so that nobody's call changes anything of anyone else's.
+        """
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         """Get rid of what deleted text leaves behind, and give space back."""
@@ -117,6 +122,11 @@ def ping(store: Store, *, as_range: bool = False) -> None:
         store.page(*nothing, after=None, limit=1, descending=False)
     else:
         store.get(nothing)
+
+
+def space_of(partition: str) -> str:
+    """The partition itself if it is a person's space, and otherwise nothing, which stands for the owner's."""
+    return partition if partition.startswith(SPACE) else ""
 
 
 def digest(*parts: str | int | None) -> str:

@@ -18,7 +18,20 @@ from botocore.exceptions import (
 )
 from botocore.exceptions import ConnectionError as AwsConnectionError
 
-from core.store import FORMAT, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub, stored_due, unavailable
+from core.store import (
+    FORMAT,
+    Change,
+    Conflict,
+    Delete,
+    Key,
+    Put,
+    Queue,
+    Record,
+    Scrub,
+    space_of,
+    stored_due,
+    unavailable,
+)
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -28,6 +41,8 @@ DUE_INDEX = "due"
 SHARDS = 8
 # One request sees one queue. Every debate passes through these two, so they get enough looks to keep up.
 _BUSIER = {Queue.TRANSCRIPT: 4, Queue.HISTORY: 2}
+# Spaces share the shards. This many keys still cost no more to read than one.
+_GLANCED = 16
 
 _RACES = {"ConditionalCheckFailed", "TransactionConflict"}
 _THROTTLES = {"ProvisionedThroughputExceeded", "RequestLimitExceeded", "Throttling", "ThrottlingError"}
@@ -96,8 +111,9 @@ class DynamoStore:
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
         ((queue, until),) = random.choices(list(cutoffs.items()), [_BUSIER.get(queue, 1) for queue in cutoffs])
-        query = _due_query(_index_key(queue, _shard(near), FORMAT), until, limit)
-        return [_key_of(item) for item in islice(self._items(query), limit)]
+        query = _due_query(_index_key(queue, _shard(near), FORMAT), until, max(limit, _GLANCED))
+        keys = map(_key_of, islice(self._items(query), query["Limit"]))
+        return [key for key in keys if space_of(key.partition) == space_of(near)][:limit]
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         """DynamoDB frees its own space. Backups keep deleted text until they expire."""

@@ -12,24 +12,23 @@ from core.access import byte_cap, people
 from core.access.people import Member, Person
 from core.clock import HOUR
 from core.engine import Engine
-from core.store import MAX_COMMIT_CHANGES, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub
+from core.store import MAX_COMMIT_CHANGES, SPACE, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub
 
 LAST_USE_PRECISION = HOUR
 
-_SPACE = "space#"
 _SEPARATOR = "|"
 
 
 def partition_of(person_id: str) -> str:
-    return _SPACE + person_id
+    return SPACE + person_id
 
 
 def locate(key: Key) -> tuple[str | None, Key]:
     """Whose space a key of the whole store lies in, with None for the owner's, and what it is called there."""
-    if not key.partition.startswith(_SPACE):
+    if not key.partition.startswith(SPACE):
         return None, key
     partition, _, sort = key.sort.partition(_SEPARATOR)
-    return key.partition.removeprefix(_SPACE), Key(partition, sort)
+    return key.partition.removeprefix(SPACE), Key(partition, sort)
 
 
 def enter(engine: Engine, member: Member, cap: int | None = None) -> Engine:
@@ -91,8 +90,7 @@ class SpaceStore:
         return (locate(key)[1] for key in self._store.due(queue, until) if key.partition == self._partition)
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
-        found = self._store.glance(cutoffs, near=self._partition, limit=limit)
-        return [locate(key)[1] for key in found if key.partition == self._partition]
+        return [locate(key)[1] for key in self._store.glance(cutoffs, near=self._partition, limit=limit)]
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         self._store.scrub(deletions, how)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from core.refusal import Refusal
-from core.store import FORMAT, WouldWait, newer_format, unavailable
+from core.store import FORMAT, SPACE, WouldWait, newer_format, unavailable
 
 T = TypeVar("T")
 
@@ -20,6 +20,7 @@ HURRIED_SECONDS = 0.003
 # Every commit checks that the file is still in its place. A read does only this often.
 PLACE_CHECK_SECONDS = 0.1
 PAGE_BYTES = 1024
+SPACE_OF_ROW = f"(CASE WHEN substr(partition, 1, {len(SPACE)}) = '{SPACE}' THEN partition ELSE '' END)"
 
 # When SQLite moves rows between pages it can leave copies behind, which secure_delete never finds. Only a row's first
 # page is ever moved, so a page of padding pushes the body out to overflow pages, and those are zeroed when freed.
@@ -28,6 +29,8 @@ _SCHEMA = (
         partition TEXT NOT NULL, sort TEXT NOT NULL, version TEXT NOT NULL, format INTEGER NOT NULL,
         queue TEXT, due INTEGER, padding BLOB NOT NULL, body TEXT NOT NULL, PRIMARY KEY (partition, sort))""",
     "CREATE INDEX IF NOT EXISTS records_due ON records (queue, due, partition, sort) WHERE queue IS NOT NULL",
+    f"""CREATE INDEX IF NOT EXISTS records_due_by_space ON records ({SPACE_OF_ROW}, queue, due, partition, sort)
+        WHERE queue IS NOT NULL""",
     "CREATE TABLE IF NOT EXISTS upkeep (deletions INTEGER NOT NULL)",
     "INSERT INTO upkeep SELECT 0 WHERE NOT EXISTS (SELECT * FROM upkeep)",
     f"PRAGMA user_version = {FORMAT}",

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from core.store import Change, Conflict, Delete, Key, Queue, Record, Scrub, stored_due
-from infra.sqlite.file import SqliteFile
+from core.store import Change, Conflict, Delete, Key, Queue, Record, Scrub, space_of, stored_due
+from infra.sqlite.file import SPACE_OF_ROW, SqliteFile
 from infra.sqlite.scrubbing import Scrubber
 
 DUE_PAGE = 200
@@ -53,8 +53,9 @@ class SqliteStore(SqliteFile):
             last = rows[-1]
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
-        sql = " UNION ALL ".join(["SELECT partition, sort FROM records WHERE queue = ? AND due <= ?"] * len(cutoffs))
-        values = [value for cutoff in cutoffs.items() for value in cutoff]
+        one = f"SELECT partition, sort FROM records WHERE {SPACE_OF_ROW} = ? AND queue = ? AND due <= ?"
+        sql = " UNION ALL ".join([one] * len(cutoffs))
+        values = [value for cutoff in cutoffs.items() for value in (space_of(near), *cutoff)]
         return [Key(*row) for row in self.query(f"{sql} LIMIT ?", (*values, limit))]
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:

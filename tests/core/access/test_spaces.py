@@ -54,6 +54,7 @@ def test_a_space_lists_only_its_own_records_as_due(world):
         put(store, Key("p", sort), due=Due(Queue.OPEN, 1))
     assert list(ann.due(Queue.OPEN, 1)) == [Key("p", "ann")]
     assert ann.glance({Queue.OPEN: 1}, near="p", limit=9) == [Key("p", "ann")]
+    assert world.engine.store.glance({Queue.OPEN: 1}, near="p", limit=9) == [Key("p", "owner")]
 
 
 def test_a_stale_version_conflicts_in_a_space_too(world):

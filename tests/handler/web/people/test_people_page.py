@@ -7,9 +7,9 @@ from tests.handler.web.oauth.applicant import answer_in, granted, registered
 from tests.handler.web.people.household import refused
 
 
-async def connected(home, visitor):
+async def connected(home, visitor, **fields):
     """An agent of theirs that came in by OAuth."""
-    client = await registered(home.visitor().http)
+    client = await registered(home.visitor().http, **fields)
     tokens = granted(await client.redeem(answer_in(await client.consent(visitor.key))["code"]))
     return home.visitor(tokens["access_token"])
 
