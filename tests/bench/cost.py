@@ -48,12 +48,13 @@ class Deployment:
     def __init__(self, world):
         services = replace(world.services(http_token="t"), poll_seconds=DYNAMODB_POLL_SECONDS)
         self.engine, self.meter = services.engine, Meter(services.engine.store.client)
+        self.token = "t"
         asyncio.set_event_loop(asyncio.new_event_loop())
         self._handler = Mangum(build_app(services), lifespan="off")
 
     def post(self, message):
         self.meter.counts["calls"] += 1
-        event = api_event("POST", "/mcp?token=t", HEADERS, json.dumps(message).encode())
+        event = api_event("POST", f"/mcp?token={self.token}", HEADERS, json.dumps(message).encode())
         with redirect_stderr(io.StringIO()):
             return json.loads(self._handler(event, context(29_000))["body"])
 

@@ -1,7 +1,7 @@
 """A call on a server with 1,000 people, against the same call on a server with one."""
 
-import time
 from contextlib import closing
+from dataclasses import replace
 from statistics import median
 
 from core.access import people, spaces
@@ -11,7 +11,7 @@ from core.debate.settling import end_debate
 from core.debate.starting import Dilemma, start_debate
 from handler.settings import read_settings
 from handler.wiring import wire
-from tests.bench.cost import Deployment
+from tests.bench.cost import PRICES, Deployment
 from tests.bench.figures import compare, limit, scratch_storage, timed
 from tests.harness.assistant import SEED
 from tests.harness.dynamo import fresh_table, moto_server
@@ -28,7 +28,7 @@ METERED_DEBATES = 40
 
 def fill(engine, debates_each):
     """Everyone's debates are a month old, so that a backlog of other people's expired records stands by."""
-    past = engine.__class__(engine.store, lambda: time.time_ns() // 1_000_000 - 30 * DAY, engine.policy)
+    past = replace(engine, clock=lambda: engine.clock() - 30 * DAY)
     for number in range(PEOPLE - 2):
         person, _ = past.run(people.add, f"Person {number}")
         for boat in range(debates_each):

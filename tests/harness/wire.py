@@ -55,15 +55,16 @@ class Pipe(Wire):
 class Line(Wire):
     """One kept-alive HTTP connection."""
 
-    def __init__(self, url):
+    def __init__(self, url, token=None):
+        self.headers = HEADERS | {"mcp-protocol-version": VERSION}
+        if token:
+            self.headers["authorization"] = f"Bearer {token}"
         self.connection = HTTPConnection(url.removeprefix("http://"), timeout=120)
         self.connection.connect()
         self.connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def post(self, message):
-        self.connection.request(
-            "POST", "/mcp", json.dumps(message).encode(), HEADERS | {"mcp-protocol-version": VERSION}
-        )
+        self.connection.request("POST", "/mcp", json.dumps(message).encode(), self.headers)
 
     def exchange(self, message):
         self.post(message)
