@@ -39,7 +39,7 @@ _CHOICES = {
 }
 _CLAIM = ("claim", "description", "issue", "problem", "message", "title", "summary", "finding", "comment")
 _VOTE = ("vote", "verdict", "decision", "stance")
-_NO_FINDINGS = re.compile(r"[`~]+\s*findings?\s*(none\.?|no findings\.?)?\s*[`~]+", re.IGNORECASE)
+_NO_FINDINGS = re.compile(r"[`~]+\s*findings?\s*+(none\.?|no findings\.?)?\s*[`~]+", re.IGNORECASE)
 
 
 class Raised(Model):
@@ -123,7 +123,9 @@ def _finding(item: Any) -> Raised:
     if not isinstance(item, dict) or not (claim := text_field(item, *_CLAIM)):
         raise Unreadable('each finding must be an object with a "claim"')
     file, *in_name = re.split(
-        r"(?::L?|#L)(?=\d[\d:L-]*$)", text_field(item, "file", "path", "filename", "filepath", "location"), maxsplit=1
+        r"(?::L?|#L)(?=\d[\d:L-]{0,30}$)",
+        text_field(item, "file", "path", "filename", "filepath", "location"),
+        maxsplit=1,
     )
     line = re.search(r"\d{1,9}", text_field(item, "line", "lines", "linenumber", "startline") or "".join(in_name))
     word = text_field(item, "severity", "priority", "level").lower()
@@ -154,5 +156,5 @@ def _vote(item: Any) -> Cast:
 
 
 def _id(text: str) -> str | None:
-    match = re.fullmatch(r"\W*(?:f|finding)?[\s#_-]*(\d{1,6})\W*", text, re.IGNORECASE)
+    match = re.fullmatch(r"\W*+(?:f|finding)?[\s#_-]*(\d{1,6})\W*", text, re.IGNORECASE)
     return f"F{int(match[1])}" if match else None

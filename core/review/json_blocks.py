@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 _MOST_TRIED = 40
+_DEEPEST = 20
 _THOUGHTS = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 _TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*|\#[^\n]*|/\*.*?\*/)
@@ -28,7 +29,6 @@ class Found(NamedTuple):
     start: int
     end: int
     value: Any  # None if it is not JSON
-    is_labelled: bool
 
 
 def find_blocks(message: str, label: str, keys: tuple[str, ...]) -> list[Found]:
@@ -80,8 +80,10 @@ def _scan(message: str, at: int, opening: str, *, is_labelled: bool) -> Iterator
         if is_quoted:
             end = match.end() + 1
         else:
-            yield Found(match.start(), end, value, is_labelled)
+            yield Found(match.start(), end, value)
         at = end
+    if is_labelled and pattern.search(message, at):
+        yield Found(at, len(message), None)
 
 
 def _read(message: str, at: int) -> tuple[Any, int]:
@@ -91,9 +93,9 @@ def _read(message: str, at: int) -> tuple[Any, int]:
         text, at = rewritten
         try:
             values.append(json.loads(text, strict=False))
-        except (ValueError, RecursionError):
+        except ValueError:
             return None, at
-        if not re.compile(r"[ \t\r]*,?\n?[ \t]*\{").match(message, at):
+        if not re.compile(r"[ \t\r]*+,?\n?[ \t]*\{").match(message, at):
             return values[0] if len(values) == 1 else values, at
     return None, at
 
@@ -116,6 +118,8 @@ def _as_json(message: str, at: int) -> tuple[str, int] | None:
             token = _LITERALS.get(token.lower(), json.dumps(token))
         tokens.append(token)
         depth += (token in ("{", "[")) - (token in ("}", "]"))
+        if depth > _DEEPEST:
+            return None
         if depth == 0:
             return "".join(tokens), at
     return None

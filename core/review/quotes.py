@@ -3,20 +3,20 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from core.review.diffs import Line
 from core.review.files import IndexedFile, RoomFiles
 
-_GUTTER = re.compile(r"^[ \t]*\d*[ \t]*\||^[ \t]*\d+:", re.MULTILINE)
+_GUTTER = re.compile(r"^[ \t]*+\d*[ \t]*\||^[ \t]*\d+:", re.MULTILINE)
 _MARK = re.compile(r"^[ \t]*[-+]", re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
 _ELLIPSIS = re.compile(r"\.{3,}|…")
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _SHORTEST_PART = 4  # between ellipses; less would be found anywhere
 _LONGEST_GAP = 4_000
-_MOST_MATCHES = 1_000
+_MOST_MATCHES = 3_000
 
 
 class Place(NamedTuple):
@@ -65,14 +65,14 @@ class QuoteFinder:
             files = self._files.index.files
         versions = [version for file in files for version in self._versions_of(file)]
         for parts in _readings(quote):
-            found = [
+            found = (
                 (abs(line.number - near) if near else 0, line.mark != "+", Place(version.name, line.number))
                 for version in versions
                 for line in version.matches(parts)
                 if line.number
-            ]
-            if found:
-                return min(found)[-1]
+            )
+            if best := min(islice(found, _MOST_MATCHES), default=None):
+                return best[-1]
         return None
 
     def _versions_of(self, file: IndexedFile) -> list[_Version]:

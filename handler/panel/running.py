@@ -136,7 +136,7 @@ def _status(review: Review, run: RunSettings, terminal: Terminal) -> int:
 
 
 def _wired(stack: ExitStack, settings: Settings) -> Services:
-    services = wiring.wire(settings)
+    services = wiring.wire_command(settings)
     stack.enter_context(closing(services.engine.store))
     return services
 
@@ -174,13 +174,12 @@ def _opening_lines(room: Room, attachments: Attachments) -> str:
 @contextmanager
 def _signals_as_exits() -> Iterator[None]:
     """So that a cancelled job or a closed terminal stops the agents and keeps the room, as Ctrl-C does."""
-    numbers = [
-        it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP") and signal.getsignal(it) == signal.SIG_DFL
-    ]
-    for number in numbers:
+    numbers = [it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP")]
+    before = {it: signal.getsignal(it) for it in numbers if signal.getsignal(it) != signal.SIG_IGN}
+    for number in before:
         signal.signal(number, lambda received, _: sys.exit(128 + received))
     try:
         yield
     finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
+        for number, handler in before.items():
+            signal.signal(number, handler)

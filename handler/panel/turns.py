@@ -102,7 +102,7 @@ class Turns:
         return alike.index(name) if len(alike) > 1 else None
 
     def _wait_for_moderator(self, room: Room) -> None:
-        why = "The room is paused" if room.status is Status.PAUSED else "The turn is yours"
+        why = "The room is paused" if room.status is Status.PAUSED else "The room is waiting for you"
         self._terminal.say(f"{why}. Go on from its page, or press Ctrl-C.")
         while self._look(()) == room:
             time.sleep(self._poll_seconds)

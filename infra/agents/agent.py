@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Event
 
 from core.refusal import Refusal
@@ -35,9 +35,10 @@ _UNEXPLAINED = "agent_failed"
 
 
 @contextmanager
-def open_agents(settings: RunSettings) -> Iterator[dict[str, "Agent"]]:
+def open_agents(settings: RunSettings, data_folder: Path) -> Iterator[dict[str, "Agent"]]:
     """By name. A program that is missing is refused here, before any has run."""
-    with TemporaryDirectory(prefix="brain-fight-", ignore_cleanup_errors=True) as top:
+    parent = _outside_the_project(data_folder, Path(settings.folder))
+    with TemporaryDirectory(prefix="brain-fight-agents-", dir=parent, ignore_cleanup_errors=True) as top:
         yield {seat.name: Agent(seat, settings, Path(top, f"seat-{at}")) for at, seat in enumerate(settings.seats)}
 
 
@@ -144,6 +145,18 @@ class Agent:
             return Refusal(_UNEXPLAINED, f"{name} failed with exit status {finished.status}. {by_hand}.{said}")
         remedy = by_hand if program else "It must read the prompt on standard input, and answer on standard output"
         return Refusal("agent_silent", f"{name} answered nothing. {remedy}.{said}")
+
+
+def _outside_the_project(data_folder: Path, start: Path) -> Path | None:
+    """Programs also load settings from the folders above their own, so the person's is safer than the shared one."""
+    project = next((it for it in (start, *start.parents) if (it / ".git").exists()), start)
+    for folder in (data_folder.resolve(), Path(gettempdir()).resolve(), Path.home()):
+        if not folder.is_relative_to(project):
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if os.access(folder, os.W_OK) and folder.is_dir():
+                return folder
+    return None
 
 
 def _located(seat: Seating, folder: str) -> str:

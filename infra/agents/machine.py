@@ -1,5 +1,6 @@
 """Everything on this machine that the `review` and `argue` commands use."""
 
+from functools import partial
 from pathlib import Path
 
 from infra.agents import agent, seating
@@ -12,7 +13,7 @@ class AgentMachine:
     read_files = staticmethod(reading.read_files)
     choose_seats = staticmethod(seating.choose_seats)
     seats_again = staticmethod(seating.seats_again)
-    open_agents = staticmethod(agent.open_agents)
 
     def __init__(self, data_folder: Path) -> None:
         self.saved_runs = SavedRuns(data_folder / "runs")
+        self.open_agents = partial(agent.open_agents, data_folder=data_folder)

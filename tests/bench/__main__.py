@@ -14,6 +14,7 @@ NAMES = (
     "keep_warm",
     "cost",
     "arena",
+    "review",
     "scale",
     "search",
     "transfer",

@@ -127,6 +127,7 @@ def test_an_empty_block_is_a_block(body):
         (fenced('{"findings": [{"claim": "C", "quote": "print("a b")"}]}'), "not valid JSON"),
         (fenced('{"findings": [{"claim": "C", "quote": "say "a" b"}]}'), "not valid JSON"),
         (fenced("[" * 5_000 + "]" * 5_000), "not valid JSON"),
+        ("\n".join([fenced("{}")] * 41), "cut short"),
         (fenced('["It is wrong"]'), "must be an object"),
         (block({"file": "a.py"}), '"claim"'),
         (votes({"vote": "agree"}), '"id"'),
@@ -146,7 +147,7 @@ def test_one_bad_item_does_not_lose_the_good_ones():
 
 
 @pytest.mark.parametrize(
-    "message", ["No findings: it is fine.", "Use the ```findings``` block.", '```json\n{"a": 1}\n```']
+    "message", ["{}\n\n" * 41, "No findings: it is fine.", "Use the ```findings``` block.", '```json\n{"a": 1}\n```']
 )
 def test_prose_and_code_are_not_a_block(message):
     assert not read_block(message).is_present

@@ -110,3 +110,9 @@ def test_a_quote_that_is_not_in_that_file_is_not_found(finder, name, quote):
 )
 def test_the_nearest_match_gives_the_line(finder, name, quote, claimed, line):
     assert finder.find(name, quote, claimed) == (name, line)
+
+
+def test_a_quote_that_starts_everywhere_is_given_up_on(world):
+    plan = Plan(topic="T", names=("A", "B"), attachments=prepare([("a", "same\n" * 9_000 + "last")]))
+    finder = QuoteFinder(RoomFiles(world.engine.work(), world.engine.run(open_room, plan).id))
+    assert finder.find("a", "same ... never", None) is None

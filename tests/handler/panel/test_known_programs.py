@@ -85,3 +85,17 @@ def test_a_programs_failure_is_named_with_its_remedy(desk, program, step, said):
     desk.stand_in(program, step)
     ran = desk.run("review", "--agent", program, desk.agent("ann"))
     assert (ran.status, said in ran.err) == (2, True)
+
+
+def test_a_program_starts_outside_the_repository_even_if_the_database_is_inside(desk, monkeypatch):
+    monkeypatch.setenv("BRAIN_FIGHT_DB_PATH", "data/state.sqlite3")
+    claude = desk.stand_in("claude", printed("claude", block()))
+    assert desk.run("review", "--agent=claude", desk.agent("ann")).status == 0
+    assert not Path(claude.calls[0]["folder"]).is_relative_to(desk.repo)
+
+
+def test_gemini_is_never_sent_an_at_sign_and_its_quotes_are_still_found(desk):
+    desk.write({"ledger.py": "@cached\n"})
+    gemini = desk.stand_in("gemini", printed("gemini", block(finding(quote="@cached")).replace("@", "＠")))
+    ran = desk.run("review", "--agent=gemini", desk.agent("ann", block(), AGREE), "--fail-on", "blocker")
+    assert (ran.status, "@" in gemini.prompts[0], "＠cached" in gemini.prompts[0]) == (1, False, True)

@@ -64,7 +64,7 @@ def test_an_answer_is_kept_when_the_turn_is_taken_from_its_writer(desk, to):
     desk.world.engine.run(moderating.assign_turn, desk.room.id, to)
     bob.let_go()
     if to == "user":
-        read_until(process, "The turn is yours")
+        read_until(process, "waiting for you")
         process.send_signal(signal.SIGINT)
         process.wait()
         process = desk.start("review", "--resume", desk.room.id)
