@@ -92,7 +92,7 @@ def _particulars(text: DirectionText, debate: Debate) -> Iterator[str]:
     if debate.brief.forbidden:
         yield text.forbidden.format(forbidden=_listed(text, debate.brief.forbidden))
     if debate.is_scored:
-        yield text.small if debate.stakes is Stakes.SMALL else text.pace.get(debate.intensity, "")
+        yield text.pace.get(debate.intensity, "")
         yield text.reversal if debate.is_role_reversal else ""
         yield from (text.character(side).mood for side in debate.moody)
 
