@@ -113,10 +113,7 @@ def report(work: Work, room_id: str) -> Review | None:
 
 def glance(work: Work, room_id: str) -> Glance:
     room = repository.load(work, room_id)
-    seats = repository.seats(work, room)
-    if len(seats) < len(room.agents):
-        raise repository.not_found()
-    return Glance(room, tuple(presence(work, room, seat) for seat in seats))
+    return Glance(room, tuple(presence(work, room, seat) for seat in repository.seats(work, room)))
 
 
 def scene(work: Work, seen: Glance) -> Scene:

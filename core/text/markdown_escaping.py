@@ -7,7 +7,7 @@ from itertools import takewhile
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&$]|^[-+=:]|(?<=\d)[.)](?=\s|$)")
 _FENCE = re.compile(r"(\s*)(`{3,}(?=[^`]*$)|~{3,})")
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
-_INLINE = re.compile(r"\\[\\`]|(`+)(?!`)(?:(.*?[^`\n])\1(?!`))?|" + _TAG.pattern)
+_INLINE = re.compile(r"\\[\\`!]|(`+)(?!`)(?:(.*?[^`\n])\1(?!`))?|!\[|" + _TAG.pattern)
 # A table cell or a link can end inside what looks like a code span, which leaves the rest of it live.
 _SPLITS_SPANS = re.compile(r"\||\][(:\[]|://|www\.|@")
 
@@ -39,7 +39,8 @@ def _without_html(lines: Iterator[str]) -> Iterator[str]:
         if prose:
             yield _paragraph("\n".join(prose))
             prose = []
-        yield line.lstrip()
+        # With a bar in it, a fence could be taken for the head of a table.
+        yield line.lstrip().replace("|", "&#124;")
         if opening:
             indent, fence = opening.groups()
             is_code = re.compile(rf"(?!\s*{fence}+\s*$)").match
@@ -53,8 +54,11 @@ def _paragraph(text: str) -> str:
     keeps_spans = not _SPLITS_SPANS.search(text)
 
     def escape(found: re.Match[str]) -> str:
+        # As on the page, an image is only a link, so that opening the file fetches nothing.
+        if found[0] == "![":
+            return r"\!["
         if found[0].startswith("\\") or (found[2] and (keeps_spans or not _TAG.search(found[2]))):
             return found[0]
         return found[0].replace("`", r"\`").replace("<", "&lt;")
 
-    return _INLINE.sub(escape, text) if _TAG.search(text) else text
+    return _INLINE.sub(escape, text) if _TAG.search(text) or "![" in text else text

@@ -24,7 +24,14 @@ def test_no_text_becomes_html(escape):
 
 
 @pytest.mark.parametrize(
-    "text", ["a|b\n-|-\n`x|<img src=x>`", '[a](x "\n`") <img src=x> `', "`\n`<img src=x>`", "<1`@a.b> <img src=x> `"]
+    "text",
+    [
+        "```a|b\n-|-\n\n<img src=x>",
+        "a|b\n-|-\n`x|<img src=x>`",
+        '[a](x "\n`") <img src=x> `',
+        "`\n`<img src=x>`",
+        "<1`@a.b> <img src=x> `",
+    ],
 )
 def test_what_only_looks_like_code_is_not_trusted(text):
     assert html_in(quoted(text)) == []
@@ -35,3 +42,8 @@ def test_a_quotation_keeps_its_formatting_and_its_code_as_written():
     shown = MarkdownIt().render(quoted(text))
     assert "<strong>Use</strong> <code>List&lt;int&gt;</code> if a &lt; b, not &lt;b&gt;this&lt;/b&gt;:" in shown
     assert '<code class="language-html">&lt;p&gt;&amp;amp;&lt;/p&gt;\n</code></pre>\n<p>Done</p>' in shown
+
+
+def test_an_image_is_only_a_link():
+    shown = MarkdownIt().render(quoted("![chart](https://example.com/a.png) and `vec![1]`"))
+    assert '!<a href="https://example.com/a.png">chart</a> and <code>vec![1]</code>' in shown
