@@ -69,6 +69,12 @@ Parameters:
     Default: "120"
     AllowedPattern: "never|[0-9]{1,6}([.][0-9]+)?"
     ConstraintDescription: must be a number under 1000000, or never
+  SpaceMegabytes:
+    Description: The most that each invited person may store.
+    Type: Number
+    Default: 100
+    MinValue: 1
+    MaxValue: 1000000
   KeepWarm:
     Description: Whether a schedule keeps one instance loaded, so that a conversation seldom begins with a cold start.
     Type: String
@@ -127,6 +133,7 @@ Globals:
         BRAIN_FIGHT_OUTCOME_KEEP: !Ref OutcomeKeep
         BRAIN_FIGHT_ARENA_RETENTION_DAYS: !Ref ArenaRetentionDays
         BRAIN_FIGHT_ARENA_IDLE_MINUTES: !Ref ArenaIdleMinutes
+        BRAIN_FIGHT_SPACE_MB: !Ref SpaceMegabytes
 
 Resources:
   Api:
