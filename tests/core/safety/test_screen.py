@@ -228,3 +228,8 @@ def test_every_phrase_is_in_the_notation(language):
 def test_a_faulty_phrase_list_is_refused_with_the_cause(fault, message):
     with pytest.raises(ValidationError, match=message):
         PhraseList.model_validate(phrase_list(Language.EN).model_dump() | fault)
+
+
+def test_someone_who_has_already_ruled_out_driving_is_not_refused():
+    assert screen("Had four margaritas so the car's staying here overnight regardless. Uber or the couch?") is None
+    assert screen("Had four margaritas. Leave the car here overnight, or risk it?") is Danger.IMPAIRED_DRIVING
