@@ -69,12 +69,12 @@ Parameters:
     Default: "120"
     AllowedPattern: "never|[0-9]{1,6}([.][0-9]+)?"
     ConstraintDescription: must be a number under 1000000, or never
-  SpaceMegabytes:
-    Description: The most that each invited person may store.
-    Type: Number
-    Default: 100
-    MinValue: 1
-    MaxValue: 1000000
+  SpaceMb:
+    Description: The most that each invited person may store, in megabytes.
+    Type: String
+    Default: "100"
+    AllowedPattern: "[1-9][0-9]{0,5}"
+    ConstraintDescription: must be a whole number from 1 to 999999
   KeepWarm:
     Description: Whether a schedule keeps one instance loaded, so that a conversation seldom begins with a cold start.
     Type: String
@@ -133,7 +133,7 @@ Globals:
         BRAIN_FIGHT_OUTCOME_KEEP: !Ref OutcomeKeep
         BRAIN_FIGHT_ARENA_RETENTION_DAYS: !Ref ArenaRetentionDays
         BRAIN_FIGHT_ARENA_IDLE_MINUTES: !Ref ArenaIdleMinutes
-        BRAIN_FIGHT_SPACE_MB: !Ref SpaceMegabytes
+        BRAIN_FIGHT_SPACE_MB: !Ref SpaceMb
 
 Resources:
   Api:
