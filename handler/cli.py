@@ -88,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     export = command("export", "exporting", "write everything but credentials")
-    export.add_argument("--format", type=str.lower, choices=("jsonl", "csv", "markdown"), default="jsonl")
+    export.add_argument("--format", type=str.lower, choices=("jsonl", "csv", "markdown", "ics"), default="jsonl")
     export.add_argument("-o", "--output", type=_path, metavar="FILE", help="where to write (standard output)")
     export.add_argument("--person", metavar="NAME", help="only this person's space, or the owner's with: owner")
 

@@ -22,6 +22,7 @@ class Bond(Stored):
     memory: tuple[Summary, ...] = ()  # newest first
     history: Shelf = Shelf()
     pinned: int = 0
+    logged: int = 0  # how many of the pinned had no debate
 
     @property
     def key(self) -> Key:

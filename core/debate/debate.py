@@ -113,6 +113,7 @@ class Debate(Stored):
 
     turns: tuple[Turn, ...] = ()
     last_words: tuple[str, ...] = ()  # what the person said after the final turn
+    comic_turns: int = 0  # how many were played for laughs before it turned out to be painful
     room_id: str | None = None
     parked: bool = False  # still open, though a newer debate has started in its domain
     settlement: Settlement | None = None
@@ -225,6 +226,8 @@ class Debate(Stored):
     def with_stakes(self, stakes: Stakes | None) -> "Debate":
         """A painful matter has no characters, so none has a mood or a swapped role."""
         debate = self.but(stakes=stakes)
+        if debate.is_painful and not self.is_painful:
+            debate = debate.but(comic_turns=len(self.turns))
         return debate.but(is_role_reversal=False, moody=()) if debate.is_painful else debate
 
     def without_transcript(self) -> "Debate":

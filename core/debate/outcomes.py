@@ -81,7 +81,10 @@ def _updated(
     if old is None:
         return Outcome(at=0, choice=choice, option=option, sentiment=sentiment, note=note)
     outcome = old.but(choice=choice, option=option, sentiment=sentiment)
-    if not any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option))):
+    took_no_option = old.option and choice is Choice.NEITHER and old.choice is not choice and option is None
+    if not (
+        took_no_option or any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option)))
+    ):
         outcome = old.but(
             choice=choice or old.choice, option=option or old.option, sentiment=sentiment or old.sentiment
         )

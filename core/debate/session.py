@@ -236,6 +236,7 @@ class Session:
                 memory=_exchange(bond.memory, debate.id, summary, lambda it: it.settled_at),
                 history=bond.history.moved(old.recent_at if old else None, new.recent_at if new else None),
                 pinned=bond.pinned + bool(new and new.pinned) - bool(old and old.pinned),
+                logged=bond.logged + bool(new and new.decision) - bool(old and old.decision),
             )
         )
         reported = summary if summary and summary.outcome else None

@@ -93,6 +93,7 @@ def _cast(session: Session, dilemma: Dilemma, bond: Bond, fingerprint: str) -> D
         language=language_of(dilemma.context),
         intensity=dilemma.intensity,
         brief=brief,
+        stakes=dilemma.stakes,
         options=distinct_options(dilemma.options),
         is_role_reversal=casting.reverses_roles(bond.scores, work.random),
         moody=bond.scores.moody,

@@ -71,8 +71,11 @@ def edit_note(work: Work, debate_id: str, which: str, text: str | None) -> None:
         return text if note and note_id(note) == which else note
 
     notes = list(dict.fromkeys(filter(None, map(edited, outcome.notes))))
-    if sum(map(len, notes)) > limits.NOTES_IN_ALL:
-        raise Refusal("too_long", f"An entry holds at most {limits.NOTES_IN_ALL:,} characters of notes in all.")
+    if sum(map(len, notes)) > limits.NOTES_IN_ALL or len(edited(outcome.lesson) or "") > limits.LINE:
+        raise Refusal(
+            "too_long",
+            f"Notes hold at most {limits.NOTES_IN_ALL:,} characters in all, and a lesson {limits.LINE:,}.",
+        )
     note = notes.pop() if notes else None
     found.save(
         found.debate.but(outcome=outcome.but(note=note, earlier_notes=tuple(notes), lesson=edited(outcome.lesson)))

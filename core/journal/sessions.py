@@ -5,7 +5,7 @@ from itertools import islice
 
 from core.debate import keys
 from core.debate.debate import Summary
-from core.debate.enums import DEFAULT_SESSION
+from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.expiry import visible_summaries
 from core.debate.index_records import SessionName
 from core.debate.session import Session
@@ -22,6 +22,7 @@ class Cover:
     open: int
     outcomes: int
     latest: Summary | None
+    logged: int = 0
 
 
 @dataclass(frozen=True)
@@ -36,24 +37,25 @@ def find_session(work: Work, tag: str) -> Cover | None:
 
 
 def list_sessions(work: Work, after: str | None = None) -> Covers:
-    """A page in the order of the tags, sorted within itself. The default session is always on the first."""
-    records = work.records(keys.SESSIONS, "", after=keys.partition_of(after) if after else None, batch=PAGE + 1)
-    names = [decode(SessionName, record).session_id for record in islice(records, PAGE + 1)]
-    shown = [DEFAULT_SESSION] * (not after) + [name for name in names[:PAGE] if name != DEFAULT_SESSION]
-    covers = [cover for name in shown if (cover := _cover(work, name))]
-    covers.sort(key=lambda cover: (cover.session_id != DEFAULT_SESSION, cover.session_id.casefold()))
-    return Covers(covers, keys.tag_of(names[PAGE - 1]) if len(names) > PAGE else None)
+    """A page in the order of the names, with the default session first. `after` is the tag of the last one seen."""
+    listed = (decode(SessionName, record).session_id for record in work.records(keys.SESSIONS, "", batch=1_000))
+    names = sorted(listed, key=lambda name: (name != DEFAULT_SESSION, name.casefold(), name))
+    start = next((at for at, name in enumerate(names, 1) if keys.tag_of(name) == after), 0) if after else 0
+    covers = list(islice(filter(None, (_cover(work, name) for name in names[start:])), PAGE + 1))
+    return Covers(covers[:PAGE], keys.tag_of(covers[PAGE - 1].session_id) if len(covers) > PAGE else None)
 
 
 def _cover(work: Work, session_id: str) -> Cover | None:
     """None if all that the session held has expired or been deleted."""
-    session = Session.named(work, session_id)
-    memory = (it for domain, bond in session.bonds.items() for it in visible_summaries(session, domain, bond.memory))
+    session, cap = Session.named(work, session_id), work.policy.history_keep
+    bonds = session.bonds.values()
+    memory = (it for bond in bonds for it in visible_summaries(session, bond.domain, bond.memory))
     cover = Cover(
         session_id,
-        settled=sum(bond.total for bond in session.bonds.values()),
-        open=len(session.still_open()) + sum(session.stage.duels.values()),
+        settled=sum(bond.history.count - bond.history.overflow(cap) + bond.pinned - bond.logged for bond in bonds),
+        open=len(session.still_open()) + sum(map(session.stage.aside, Domain)),
         outcomes=sum(ledger.track_record.total for ledger in session.ledgers.values()),
         latest=max(memory, key=lambda summary: summary.settled_at, default=None),
+        logged=sum(bond.logged for bond in bonds),
     )
-    return cover if cover.settled or cover.open else None
+    return cover if cover.settled or cover.open or cover.logged or cover.outcomes else None

@@ -18,6 +18,7 @@ def merged(stored: Debate, filed: Debate, now: int) -> Debate:
         last_words=transcript.last_words,
         room_id=stored.room_id if stored.settlement else stored.room_id or filed.room_id,
         stakes=furthest.stakes,
+        comic_turns=furthest.comic_turns,
         options=furthest.options,
         gist=stored.gist or filed.gist,
         settlement=stored.settlement or filed.settlement,

@@ -1,4 +1,4 @@
-"""Write everything but credentials as JSON Lines, or the decisions as CSV or Markdown."""
+"""Write everything but credentials as JSON Lines, the decisions as CSV or Markdown, or the look-backs as a calendar."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from pathlib import Path
 from core.access import people
 from core.engine import Engine
 from core.journal import csv_and_markdown
+from core.journal.calendar_file import calendar_text
 from core.refusal import Refusal
 from core.retention_policy import Policy
 from core.served_retention import last_served
@@ -50,12 +51,12 @@ def run(settings: Settings, options: Namespace) -> None:
 
 def _texts(engine: Engine, form: str, path: Path | None, person: str | None) -> Iterable[str]:
     def lines_of(space: Engine) -> Iterable[Line]:
-        return chain(session_lines(space), () if form in _FOR_PEOPLE else room_lines(space))
+        return chain(session_lines(space), room_lines(space) if form == "jsonl" else ())
 
     lines: Iterable[Line | PersonLine]
     if person is not None:
         lines = lines_of(space_named(engine, person))
-    elif form in _FOR_PEOPLE:
+    elif form != "jsonl":
         lines = lines_of(engine)
         if engine.run(people.everyone):
             print(f"brain-fight-mcp: This {form} holds the owner's space. --person picks another.", file=sys.stderr)
@@ -65,10 +66,13 @@ def _texts(engine: Engine, form: str, path: Path | None, person: str | None) -> 
         lines = _refuse_to_empty(path, lines)
     if path or not sys.stdout.isatty():
         lines = with_progress("Exporting", lines)
-    if form not in _FOR_PEOPLE:
+    if form == "jsonl":
         return json_lines(lines)
+    debates = (line.debate for line in lines if isinstance(line, DebateLine))
+    if form == "ics":
+        return [calendar_text(debates, engine.clock())]
     header, decision = _FOR_PEOPLE[form]
-    return chain([header()], (decision(line.debate) for line in lines if isinstance(line, DebateLine)))
+    return chain([header()], (decision(debate, engine.zone) for debate in debates))
 
 
 def _write(chunks: Iterable[bytes], path: Path | None) -> None:

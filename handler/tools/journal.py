@@ -10,6 +10,7 @@ from core.debate.direction import resuming_direction
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.lookup import find
 from core.journal import editing, logging_decisions, searching
+from core.journal.own_words import as_shown
 from core.journal.searching import Search, Status
 from core.safety.care_response import Care
 from core.text.excerpt import excerpt
@@ -163,6 +164,7 @@ def _day_passed(call: Call, day: date | None) -> Result:
 
 
 def _listed(call: Call, debate: Debate) -> Result:
+    debate = as_shown(debate) if debate.is_painful else debate
     now, zone, decision = call.engine.clock(), call.engine.zone, debate.decision
     extras = {
         "choice": decision and excerpt(decision.choice, 300),
@@ -202,11 +204,13 @@ def _whole(call: Call, debate: Debate) -> Result:
 
 def _performed(debate: Debate) -> Result:
     brief, view = debate.brief, debate_views.conflict(debate)
-    view["brief"] |= {"angelMust": brief.angel_must, "devilMust": brief.devil_must, "forbidden": brief.forbidden}
+    view["brief"]["forbidden"] = brief.forbidden
+    if debate.is_scored:
+        view["brief"] |= {"angelMust": brief.angel_must, "devilMust": brief.devil_must}
     view["transcript"] = [
-        {"index": index, "speaker": turn.speaker, "utterance": turn.utterance}
+        {"index": index, "speaker": turn.speaker if debate.is_scored else None, "utterance": turn.utterance}
         | ({"userInterjections": turn.interjections} if turn.interjections else {})
-        for index, turn in enumerate(debate.turns, 1)
+        for index, turn in enumerate(as_shown(debate).turns, 1)
     ]
     if debate.last_words:
         view["lastUserInterjections"] = debate.last_words

@@ -1,22 +1,29 @@
 """The list of sessions, and one session's timeline with its charts."""
 
 from functools import partial
-from urllib.parse import urlencode
 
+import anyio.to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
 from core import limits
+from core.clock import SECOND
 from core.debate.enums import Domain
 from core.debate.keys import tag_of
+from core.debate.wiping import reset_session
+from core.journal.calibration import ENOUGH_ANSWERS, bands_of, grade_of
 from core.journal.overview import Overview, overview_of
+from core.journal.own_words import as_shown
 from core.journal.searching import Search, Status, find_debates
 from core.journal.sessions import Covers, find_session, list_sessions
-from handler.web.journal.area import render, session_of, session_path
+from handler.web.journal.area import render, session_of, session_path, with_search
 from handler.web.journal.charts import score_chart, track_chart
-from handler.web.pages.forms import option, text
+from handler.web.pages.forms import option, read_form, text
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.signin.access import moderator_only
+
+# A deleted session is hidden at once, and retention erases what this leaves.
+PURGE_TIME = 15 * SECOND
 
 
 @moderator_only
@@ -59,19 +66,26 @@ async def timeline(request: Request) -> Response:
         settings=services.settings,
         domains=Domain,
         statuses=Status,
-        link=partial(_link, search),
-        has_forgotten="forgotten" in asked,
+        link=partial(with_search, request, session_path(cover.session_id)),
+        bands=bands_of(overview.forecasts),
+        grade=grade_of(overview.forecasts),
+        enough_answers=ENOUGH_ANSWERS,
+        as_shown=as_shown,
+        old_copies=services.old_copies(),
     )
+
+
+@moderator_only
+async def delete(request: Request) -> Response:
+    engine, session_id = services_of(request).engine, (await session_of(request)).session_id
+    if (await read_form(request)).get("confirm") != "true":
+        return see_other(session_path(session_id))
+    wipe = partial(reset_session, engine, session_id, None, confirm=True, deadline=engine.clock() + PURGE_TIME)
+    await anyio.to_thread.run_sync(wipe)
+    return see_other("/journal?deleted=1")
 
 
 def _charted(overview: Overview, wanted: Domain | None) -> Domain | None:
     """The bond that was asked for, or else the busiest."""
     histories = overview.histories
     return wanted if wanted in histories else max(histories, key=lambda it: histories[it][-1].number, default=None)
-
-
-def _link(search: Search, **changes: str | None) -> str:
-    """This page, with some of its query changed."""
-    fields = {"q": search.query, "domain": search.domain, "status": search.status, "cursor": search.cursor} | changes
-    query = urlencode({name: value for name, value in fields.items() if value})
-    return f"{session_path(search.session_id)}?{query}".removesuffix("?")

@@ -19,6 +19,7 @@ MAX_BLOCK_TOKENS = 12_000
 MAX_STEPS = 20_000
 
 _CHINESE = re.compile(r"[\u3000-\u303f\u4e00-\u9fff\uff00-\uffef]")
+_TIMES = re.compile(r"[0-9a-zA-Z)]\*[0-9a-zA-Z(]|[0-9)]\*\*[0-9(]|[0-9]\*[$€£¥]|%\*[0-9]")  # as in 3*4*5 and 2**10
 _LINK = {"target": "_blank", "rel": "noopener noreferrer nofollow"}
 
 
@@ -101,7 +102,9 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     if not emphasis.tokenize(state, silent):
         return False
     before, after = state.src[start - 1 : start], state.src[state.pos : state.pos + 1]
-    if state.src[start] == "*" and _CHINESE.search(before + after):
+    if _TIMES.fullmatch(before + state.src[start : state.pos] + after):
+        del state.delimiters[known:]
+    elif state.src[start] == "*" and _CHINESE.search(before + after):
         for star in state.delimiters[known:]:
             star.open, star.close = bool(after.strip()), bool(before.strip())
     return True

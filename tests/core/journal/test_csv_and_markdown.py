@@ -13,6 +13,8 @@ from core.journal.csv_and_markdown import csv_header, csv_row, markdown_header, 
 from tests.harness.assistant import SEED
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+UNUSED = ["Stakes", "Options", "Summary", "Decided", "Reasons", "Expected", "Confidence", "Happened", "Option taken"]
+UNUSED += ["Lesson", "Keep", "Chat"]
 OUR_TOKENS = {"heading", "bullet_list", "list_item", "paragraph", "inline", "strong", "text", "hardbreak"}
 
 
@@ -54,7 +56,45 @@ async def test_a_row_holds_the_whole_decision(debate):
         "Earlier notes": "借了",
         "Reported on": day_of(debate.outcome.at).isoformat(),
         "Id": debate.id,
-    }
+        "Disagreement": SEED["tension"],
+    } | dict.fromkeys(UNUSED, "")
+
+
+async def test_both_files_hold_the_chat_options_summary_and_forecast_with_their_line_breaks(world, assistant):
+    started = await assistant.start("Where to?", options=["Leeds", "York"], stakes="real", firstSpeaker="angel")
+    said = "**😇 Angel:** 3*4*5 miles.\n😈 Devil: Walk.\n\nOr run."
+    await assistant.next(started, lastUtterance=said, userInterjection="My knee\nhurts")
+    await assistant.end(started, "devil", lastUtterance="Bus.", summary="The schools")
+    await assistant.call("update_debate", conflictId=started["conflictId"], expect="A place", confidence=70, keep=True)
+    await assistant.report(started, None, option="york", happened="yes", lesson="Visit first")
+    debate = world.engine.run(find, started["conflictId"]).debate
+    row = spreadsheet(debate)
+    assert row["Chat"] == "Angel: 3*4*5 miles.\nDevil: Walk.\n\nOr run.\nYou: My knee\nhurts\nDevil: Bus."
+    assert [row[name] for name in UNUSED[:-1]] == [
+        "real",
+        "Leeds\nYork",
+        "The schools",
+        "",
+        "",
+        "A place",
+        "70%",
+        "yes",
+        "York",
+        "Visit first",
+        "yes",
+    ]
+    assert row["Careful case"] == row["Bold case"] == row["Disagreement"] == ""
+    page = MARKDOWN.render(markdown_section(debate))
+    assert "Angel: 3*4*5 miles.<br />\nDevil: Walk.</p>\n<p>Or run.<br />\nYou: My knee<br />\nhurts" in page
+    assert spreadsheet(debate.without_transcript())["Chat"] == "(The transcript has expired.)"
+
+
+async def test_what_a_template_added_to_a_seed_is_left_out_and_a_logged_decision_has_its_reasons(world, assistant):
+    seeded = await assistant.start(seed={"tension": "Pay or peace"})
+    logged = await assistant.call("log_decision", context="Go?", choice="Go", reasons="The light")
+    seeded, logged = (spreadsheet(world.engine.run(find, it["conflictId"]).debate) for it in (seeded, logged))
+    assert (seeded["Disagreement"], seeded["Careful case"], seeded["Bold case"]) == ("Pay or peace", "", "")
+    assert (logged["Status"], logged["Decided"], logged["Reasons"], logged["Chat"]) == ("logged", "Go", "The light", "")
 
 
 async def test_an_open_debate_does_not_give_away_its_likely_winner(debate):

@@ -181,3 +181,11 @@ async def test_a_full_page_has_no_cursor_when_nothing_older_passes_the_filters(w
     copy_debate(world, await assistant.settle(domain="money"), 9)
     found = await assistant.call("find_debates", domain="money")
     assert (len(found["debates"]), "cursor" in found) == (10, False)
+
+
+async def test_with_no_match_the_newest_few_come_under_a_key_of_their_own(assistant):
+    for context in (*(f"Pregunta {number}" for number in range(6)), "¿Llamo a mi madre?"):
+        await assistant.settle(context)
+    found = await assistant.call("find_debates", query="mi mamá")
+    assert (found["debates"], len(found["newest"]), found["newest"][0]["context"]) == ([], 5, "¿Llamo a mi madre?")
+    assert "newest" not in await assistant.call("find_debates", query="madre")

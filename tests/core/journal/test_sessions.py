@@ -17,8 +17,7 @@ async def test_pages_give_each_session_once_with_the_default_first(world, assist
     first, rest = names(world)
     second, end = names(world, rest)
     assert (first[0], end) == ("default", None)
-    assert first[1:] == sorted(first[1:])
-    assert sorted(first + second) == sorted(wanted)
+    assert first + second == wanted
 
 
 async def test_a_cover_counts_every_domain_and_names_the_latest_verdict(world, assistant):
@@ -37,3 +36,14 @@ async def test_a_session_whose_only_debate_has_expired_is_neither_listed_nor_fou
     assert names(world) == ([], None)
     assert world.engine.run(find_session, tag_of("brief")) is None
     assert world.engine.run(find_session, tag_of("never used")) is None
+
+
+async def test_counts_leave_out_what_was_forgotten_and_an_empty_session_leaves_the_list(world, assistant):
+    entries = [await assistant.settle(), await assistant.settle(stakes="painful")]
+    entries.append(await assistant.call("log_decision", context="Go?", choice="Go"))
+    counts = []
+    for entry in entries:
+        cover = world.engine.run(find_session, tag_of("default"))
+        counts.append((cover.settled, cover.logged))
+        await assistant.call("forget_debate", conflictId=entry["conflictId"], confirm=True)
+    assert (counts, names(world)) == ([(2, 1), (1, 1), (0, 1)], ([], None))

@@ -82,8 +82,9 @@ async function download(link) {
   const parts = [];
   let name;
   for (let url = link.href; url; ) {
-    const response = await ask(url);
-    name ??= /filename="(.+)"/.exec(response.headers.get("content-disposition"))[1];
+    const response = await ask(url, { headers: { "x-joins-parts": "1" } });
+    const [, plain, encoded] = /filename="(.+)"(?:.*''(.+))?/.exec(response.headers.get("content-disposition"));
+    name ??= encoded ? decodeURIComponent(encoded) : plain;
     parts.push(await response.blob());
     url = response.headers.get("x-next");
   }

@@ -84,7 +84,7 @@ async def test_bars_and_counts_set_good_against_regret_for_each_path_and_domain(
         ["Money, Careful: 0 chosen · 0 good · 0 regretted", "0%", "0%"],
         ["Money, Bold: 1 chosen · 1 good · 0 regretted", "0%", "25%"],
     ]
-    await expect(page.locator(".track").first).to_contain_text("Neither, or some of each: 1")
+    await expect(page.locator(".track").first).to_contain_text("Neither plainly careful nor bold: 1")
 
 
 async def test_under_five_outcomes_a_track_record_gives_its_count_and_says_it_is_too_early(assistant, client):

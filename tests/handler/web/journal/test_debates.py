@@ -88,11 +88,11 @@ async def test_an_outcome_is_recorded_then_changed_and_stays_one_decision(assist
             await expect(page.get_by_label("Too early to tell")).to_be_checked()
         await page.get_by_label(choice).check()
         await page.get_by_label(sentiment).check()
-        await page.get_by_role("textbox").fill(note)
+        await page.locator("[name=note]").fill(note)
         await page.get_by_role("button", name="Save the outcome").click()
-        await expect(page.locator("#outcome p.typed")).to_have_text(note)
+        await expect(page.locator("#outcome .note p.typed")).to_have_text(note)
     await expect(page.get_by_role("status")).to_have_text("Saved.")
-    assert await page.locator(".notes li").all_text_contents() == ["辞了。\nWe shall see"]
+    assert await page.locator(".notes .typed").all_text_contents() == ["辞了。\nWe shall see"]
     record = (await assistant.standing())["track_record"]
     assert (record["totalRecorded"], record["devilChoiceCount"], record["devilGoodCount"]) == (1, 1, 1)
 
@@ -135,4 +135,14 @@ async def test_forgetting_a_sessions_last_debate_leads_to_a_page_that_still_exis
         return await read(client, response.headers["location"])
 
     assert "No debates yet" in await forget(await assistant.start())
-    assert "have all expired or been forgotten" in await forget(await assistant.settle())
+    kept, gone = await assistant.settle("Kept?"), await assistant.settle()
+    assert "1 debate settled" in await forget(gone)
+    assert "No debates yet" in await forget(kept)
+
+
+async def test_each_headed_line_of_a_turn_is_its_speakers_own_bubble(assistant, page):
+    debate = await assistant.start(firstSpeaker="angel")
+    await assistant.end(debate, lastUtterance="😇 Angel: 3*4*5 is 60.\n**😈 Devil:** So?\n😇 天使：算了。")
+    await page.goto(path_of(debate))
+    await expect(page.locator(".angel .prose")).to_have_text(["3*4*5 is 60.", "算了。"])
+    await expect(page.locator(".devil .prose")).to_have_text(["So?"])

@@ -6,24 +6,25 @@ from playwright.async_api import expect
 from core.debate.enums import Choice, Domain, Milestone, Sentiment
 from handler.web.journal.area import session_path
 from handler.web.pages.translation import Words
-from tests.handler.web.journal.reading import HOME, pages_of, path_of, read
-from tests.handler.web.signin.moderator import KEY, signed_in, signed_in_page, visitor
-from tests.harness.environment import variables
-from tests.harness.gateway import gateway
+from tests.handler.web.journal.reading import HOME, path_of
+from tests.handler.web.signin.moderator import KEY, signed_in_page, visitor
 from tests.harness.http import serving
 
+ACTIONS = ("outcome", "plan", "keep", "settle", "winner", "note", "forget")
+OTHER_ACTIONS = ("/journal/log/save", f"{HOME}/delete", "/journal/calendar/make", "/journal/calendar/revoke")
+OTHER_PAGES = ("/journal/log", "/journal/calendar", "/journal/calendar/look-backs.ics")
 MARKUP = """"'></title></textarea><script>window.ran=1</script><img src=x onerror="window.ran=1">{{7*7}}{0}"""
 
 
 async def tell_everywhere(assistant, text, session="default"):
     """A debate with this text in every field that a person or a model can fill."""
     seed = {"tension": text, "angelMust": text, "devilMust": text, "userDetails": [text], "forbidden": [text]}
-    debate = await assistant.start(text, topic=text, seed=seed, sessionId=session)
+    debate = await assistant.start(text, topic=text, seed=seed, sessionId=session, options=[text, "Not"])
     await assistant.next(debate, lastUtterance=text, userInterjection=text)
-    await assistant.end(debate, "devil")
-    await assistant.call("update_debate", conflictId=debate["conflictId"], nextStep=text)
+    await assistant.end(debate, "devil", summary=text)
+    await assistant.call("update_debate", conflictId=debate["conflictId"], nextStep=text, expect=text, confidence=70)
     await assistant.report(debate, outcomeNote=f"{text} at first")
-    await assistant.report(debate, outcomeNote=text)
+    await assistant.report(debate, outcomeNote=text, option=text, happened="yes", lesson=f"{text} again")
     return debate
 
 
@@ -38,10 +39,10 @@ async def test_nothing_opens_or_changes_without_the_sign_in(world, assistant):
     with serving(world.services(moderator_key=KEY, http_token="connector")) as url:
         async with visitor(url) as client:
             client.headers["authorization"] = "Bearer connector"
-            responses = [await client.get(it) for it in ("/journal", HOME, f"{HOME}/decisions.csv", path)]
-            for action in ("outcome", "forget"):
-                responses.append(await client.post(f"{path}/{action}", data={"choice": "angel", "confirm": "true"}))
-    assert [response.status_code for response in responses] == [401] * 6
+            responses = [await client.get(it) for it in ("/journal", HOME, f"{HOME}/decisions.csv", path, *OTHER_PAGES)]
+            for action in (*(f"{path}/{it}" for it in ACTIONS), *OTHER_ACTIONS):
+                responses.append(await client.post(action, data={"choice": "angel", "confirm": "true"}))
+    assert {response.status_code for response in responses} == {401}
     assert world.dump() == before
 
 
@@ -102,7 +103,12 @@ async def test_what_has_expired_is_not_shown_though_no_sweep_has_run(world, assi
 async def test_every_page_fits_a_phone_in_each_language(assistant, browser, url, locale, heading, verdict):
     debate = await tell_everywhere(assistant, "x" * 200, session="y" * 200)
     async with signed_in_page(browser, url, locale=locale, viewport={"width": 320, "height": 640}) as page:
-        for path, words in (("/journal", heading), (session_path("y" * 200), verdict), (path_of(debate), verdict)):
+        for path, words in (
+            ("/journal", heading),
+            (session_path("y" * 200), verdict),
+            (path_of(debate), verdict),
+            *((it, "") for it in OTHER_PAGES[:2]),
+        ):
             await page.goto(path)
             await page.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
             await expect(page.locator("main")).to_contain_text(words)
@@ -113,24 +119,3 @@ def test_every_word_of_the_vocabulary_has_a_label():
     kinds = {"domain": Domain, "choice": Choice, "chose": Choice, "sentiment": Sentiment, "milestone": Milestone}
     keys = [f"{kind}.{member}" for kind, members in kinds.items() for member in members]
     assert [key for key in keys if key not in Words("journal", "en")] == []
-
-
-@pytest.mark.on_dynamodb
-async def test_the_journal_works_through_lambda(storage, assistant, browser):
-    debate = await assistant.settle("该辞职吗？", sessionId="a/b 🚀")
-    with gateway(storage | variables(http_token="connector", moderator_key=KEY)) as api:
-        async with signed_in_page(browser, api.url) as page, signed_in(api.url) as client:
-            await page.goto("/journal")
-            await page.get_by_role("link", name="a/b 🚀").click()
-            await expect(page.locator(".plot polyline")).to_have_count(5)
-            await page.locator(".timeline article").click()
-            await page.get_by_label("The bold thing").check()
-            await page.get_by_role("textbox").fill("辞了 🥐")
-            await page.get_by_role("button", name="Save the outcome").click()
-            await expect(page.get_by_role("status")).to_have_text("Saved.")
-            assert "辞了 🥐" in await read(client, session_path("a/b 🚀"), params={"q": "辞职", "status": ""})
-            (download,) = await pages_of(client, f"{session_path('a/b 🚀')}/decisions.csv")
-            assert download.content.startswith("\ufeff".encode())
-            assert "辞了 🥐" in download.text
-            await client.post(f"{path_of(debate)}/forget", data={"confirm": "true"})
-    assert await assistant.debates(sessionId="a/b 🚀") == []

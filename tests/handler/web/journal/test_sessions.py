@@ -1,4 +1,5 @@
 import re
+from datetime import date
 
 import pytest
 from playwright.async_api import expect
@@ -67,6 +68,7 @@ async def test_a_search_matches_stems_and_chinese_and_names_the_session_when_not
         await expect(titles(page)).to_contain_text(found)
     await page.goto(f"{HOME}?q=zeppelin")
     await expect(page.locator(".empty h2")).to_have_text("Nothing matched in “default”")
+    await expect(page.locator("#newest article")).to_have_count(2)
 
 
 async def test_a_debate_is_marked_due_from_its_day_until_an_outcome_is_recorded(world, assistant, page):
@@ -91,8 +93,9 @@ async def test_the_page_says_what_retention_will_drop_and_when(world, assistant,
     await assistant.settle("Newer?")
     await assistant.start("Open?")
     words = await read(client, HOME)
-    assert f"A transcript, 0.5 days after its verdict. Next: {world.clock.day(0.5)} Older?" in words
-    assert f"An open debate, 7 days after its last turn. Next: {world.clock.day(7)} Open?" in words
+    soon, later = (f"{it:%b} {it.day}, {it.year}" for it in map(date.fromisoformat, map(world.clock.day, (0.5, 7))))
+    assert f"A transcript, 0.5 days after its verdict. Next: {soon} Older?" in words
+    assert f"An open debate, 7 days after its last turn. Next: {later} Open?" in words
     assert "beyond the newest 2 in a domain. Next: with the next debate in its domain Older?" in words
     assert "beyond the newest 1 in a domain. Next: with the next outcome in its domain Older?" in words
 
@@ -142,3 +145,23 @@ async def test_a_bad_address_is_refused_with_its_cause(assistant, client, path, 
     response = await client.get(path)
     assert response.status_code == status
     assert message in response.json()["message"]
+
+
+async def test_calibration_is_too_early_under_ten_answers_and_comes_before_the_scores_and_milestones(assistant, client):
+    for _ in range(5):
+        await assistant.settle(winner="angel")
+    for number in range(10):
+        assert "too early to" in (await read(client, HOME)).partition("Your track record")[0]
+        entry = await assistant.call(
+            "log_decision", context=f"Bet {number}?", choice="Yes", expect="I win", confidence=90
+        )
+        await assistant.report(entry, None, happened="yes" if number < 5 else "no")
+    words = await read(client, HOME)
+    order = [
+        "0.41 Worse than tossing a coin",
+        "about 90%, it came true 50%",
+        "5/10 (50%) 24%–76%",
+        "Devil’s scores",
+        "Five in a row",
+    ]
+    assert sorted(order, key=words.index) == order

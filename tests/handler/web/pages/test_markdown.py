@@ -96,3 +96,8 @@ def test_raw_html_never_becomes_an_element_or_an_attribute(text):
     for tag, attributes in re.findall(r"<(\w+)([^>]*)>", to_html(text)):
         assert tag in {"p", "a", "br", "hr", "h2", "ul", "li", "pre", "code", "span", "table", "thead", "tr", "th"}
         assert re.fullmatch(r'( (href|title|target|rel|class)="[^"]*")*', attributes)
+
+
+@pytest.mark.parametrize("sums", ["3*4*5", "2**10 or 2**20", "w*h and x*y", "(3+1)*4*(5-1)", "12*$40 or 6*$90"])
+def test_a_star_that_means_times_stays_as_typed(sums):
+    assert to_html(f"{sums} is *not* **small**") == f"<p>{sums} is <em>not</em> <strong>small</strong></p>\n"
