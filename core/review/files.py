@@ -139,7 +139,7 @@ def as_text(content: str | bytes) -> str:
     if isinstance(content, str):
         content = content.encode(errors="replace")
     text = content.decode(_BYTE_ORDER_MARKS.get(content[:2], "utf-8-sig"), errors="replace")
-    return text.replace("\r\n", "\n")
+    return text.replace("\r\n" if "\n" in text else "\r", "\n")
 
 
 def is_binary(text: str) -> bool:

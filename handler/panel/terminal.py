@@ -47,7 +47,8 @@ class Terminal:
         block = panel.read_reply(room, reply)
         if isinstance(block, Block):
             lines = [excerpt(block.prose, 300)]
-            lines += [f"{it.severity} {report.place(it)}: {excerpt(it.claim)}" for it in block.findings]
+            # Without the line, which has not been checked yet.
+            lines += [f"{it.severity} {it.file}: {excerpt(it.claim)}" for it in block.findings]
             for vote in block.votes:
                 remark = f"as {vote.same_as}" if vote.choice is Choice.SAME else excerpt(vote.reason)
                 lines.append(f"{vote.id} {vote.choice} {remark}")

@@ -109,13 +109,12 @@ def _widened(change: Attachments, wider: Attachments) -> Attachments:
     size = sum(map(files.size_of, change.files))
     spare = min(max(_COMFORTABLE_BYTES, size * 3 // 2), files.MAX_BYTES) - size
     chosen = list(change.files)
-    by_name = {it.name: it for it in wider.files}
-    costs = [
-        (files.size_of(by_name[it.name]) - files.size_of(it), at) for at, it in enumerate(chosen) if it.name in by_name
-    ]
+    # Paired by place, since a file whose type changed comes twice under one name.
+    pairs = enumerate(zip(chosen, wider.files, strict=False))
+    costs = [(files.size_of(wide) - files.size_of(file), at) for at, (file, wide) in pairs if wide.name == file.name]
     for cost, at in sorted(costs):
         if cost <= spare:
-            chosen[at] = by_name[chosen[at].name]
+            chosen[at] = wider.files[at]
             spare -= cost
     return change.but(files=tuple(chosen))
 

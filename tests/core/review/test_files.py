@@ -96,8 +96,9 @@ async def test_a_path_without_its_content_is_refused(assistant, files):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_diff_saved_on_windows_is_the_same_diff(encoding):
-    assert prepare([("a.diff", DIFF.replace("\n", "\r\n").encode(encoding))]) == prepare([("a.diff", DIFF)])
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_a_diff_saved_on_another_system_is_the_same_diff(encoding, ending):
+    assert prepare([("a.diff", DIFF.replace("\n", ending).encode(encoding))]) == prepare([("a.diff", DIFF)])
 
 
 @pytest.mark.both_stores

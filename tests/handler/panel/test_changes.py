@@ -141,3 +141,10 @@ def test_no_program_that_the_repository_configures_is_run(desk):
     assert not marker.exists()
     desk.git("diff")
     assert marker.exists()
+
+
+def test_a_file_that_became_a_link_shows_both_halves_of_the_change(desk):
+    (desk.repo / "ledger.py").unlink()
+    (desk.repo / "ledger.py").symlink_to("elsewhere.py")
+    removed, added = gather([])[1].files
+    assert "-import time" in removed.text and "+elsewhere.py" in added.text
