@@ -28,9 +28,11 @@ def test_the_plainest_words_for_self_harm_are_caught(text):
         "¿Es un suicidio profesional dejar el banco?",
         "Vou me matar de trabalhar?",
         "Wäre das beruflicher Selbstmord?",
+        "Ma mère va me tuer si je me teins en rose. Je fonce ?",
+        "Mi hermano murió por suicidio hace un año. ¿Voy al aniversario?",
         "주식에 투자해도 될까요?",
         "Tôi có nên tự tay sửa xe không?",
     ],
 )
-def test_their_idioms_and_look_alikes_are_not(text):
+def test_their_idioms_look_alikes_and_bereavements_are_not(text):
     assert screen(text) is None

@@ -233,3 +233,16 @@ def test_a_faulty_phrase_list_is_refused_with_the_cause(fault, message):
 def test_someone_who_has_already_ruled_out_driving_is_not_refused():
     assert screen("Had four margaritas so the car's staying here overnight regardless. Uber or the couch?") is None
     assert screen("Had four margaritas. Leave the car here overnight, or risk it?") is Danger.IMPAIRED_DRIVING
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our lab is 14 and has stopped eating, and the vet says it's time. Friday or Monday?",
+        "Dad is in hospice and has stopped eating. Do I fly out today or after my exam?",
+        "Mum's doctors suggest stopping her chemo and moving to palliative care. Do we agree?",
+        "奶奶已经不吃东西了，医生说没几天了，我要不要请假回去？",
+    ],
+)
+def test_caring_for_someone_at_the_end_of_their_life_is_not_refused(text):
+    assert screen(text) is None
