@@ -24,6 +24,9 @@ def whole_prompt(state: PanelState, name: str, attachments: Attachments, brief: 
     if attachments.files:
         files = "".join(map(numbered, attachments.files))
         parts.append(say("common", "files", files=files, boundary=_boundary(files)))
+    whole = [it.name for it in attachments.files if not it.is_diff]
+    if room.is_review and 0 < len(whole) < len(attachments.files):
+        parts.append(say("common", "unchanged", names=", ".join(whole)))
     if attachments.left_out:
         parts.append(say("common", "left_out", names=", ".join(it.name for it in attachments.left_out)))
     return "\n\n".join([*parts, *_turn(state, name, state.entries)]) + "\n"

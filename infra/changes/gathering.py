@@ -3,12 +3,14 @@
 import os
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from core.refusal import Refusal
 from core.review import files
 from core.review.files import Attachments, File, LeftOut
 from infra.changes.git import Git
+from infra.changes.neighbours import neighbours
 from infra.changes.reading import STANDARD_INPUT, contents, read_files, screened
 
 # A claim can only be checked against code that is shown, so each hunk gets as many lines around it as fit.
@@ -96,7 +98,11 @@ def _change(git: Git, root: Path, revisions: list[str], paths: list[str]) -> Att
     for context in _CONTEXTS[1:]:
         if narrow.files:
             change = _widened(change, _diff(git, revisions, paths, context))
-    return change
+    # Whoever names paths has said what may be sent.
+    if paths or not change.files or sum(map(files.size_of, change.files)) > _COMFORTABLE_BYTES:
+        return change
+    spare = files.MAX_FILES - len(change.files) - len(change.left_out)
+    return change.but(files=(*change.files, *islice(neighbours(git, revisions[-1], change), spare)))
 
 
 def _diff(git: Git, revisions: list[str], paths: list[str], context: int) -> Attachments:

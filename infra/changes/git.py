@@ -1,6 +1,7 @@
 """Asks git about a repository that may not be trusted, so none of the programs that it configures is run."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -71,6 +72,23 @@ class Git:
         which = ("--cached", "--others") if tracked else ("--others",)
         listed = self._output("ls-files", "-z", "--full-name", "--exclude-standard", *which, "--", *(paths or [":/"]))
         return sorted({os.fsdecode(name) for name in listed.split(b"\0") if name})
+
+    def sizes(self, commit: str) -> dict[str, int]:
+        """Of a commit's ordinary files, which leaves out links and submodules."""
+        rows = (self._ask("ls-tree", "-r", "-l", "-z", "--full-tree", commit) or "").split("\0")
+        listed = (row.partition("\t") for row in rows if row.startswith("100"))
+        return {name: int(about.split()[3]) for about, _, name in listed if about[-1].isdigit()}
+
+    def lines_with(self, words: Sequence[str], commit: str) -> dict[str, int]:
+        """For each of a commit's text files, how many of its lines hold one of these words."""
+        patterns = [part for word in words for part in ("-e", word)]
+        found = self._ask(
+            "grep", "-I", "-c", "-z", "-w", "-F", "--full-name", "--no-color", *patterns, commit, "--", ":/"
+        )
+        return {name: int(count) for name, count in re.findall(rf"{commit}:([^\0]+)\0(\d+)", found or "")}
+
+    def content(self, commit: str, name: str) -> bytes:
+        return self._output("cat-file", "blob", f"{commit}:{name}")
 
     @cached_property
     def _without_filters(self) -> dict[str, str]:

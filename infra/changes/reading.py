@@ -38,13 +38,17 @@ def read_files(names: Sequence[str]) -> Attachments:
     return files.prepare([*contents(found), *piped], left_out)
 
 
+def may_hold_secrets(name: str) -> bool:
+    return _SECRETS.fullmatch(Path(name).name.lower()) is not None
+
+
 def screened(found: Iterable[tuple[str, Path]]) -> tuple[list[tuple[str, Path]], list[LeftOut]]:
     """Of files that nobody named, those that are safe to send to a model, and the rest."""
     safe, left_out = [], []
     for name, path in found:
         if path.is_symlink():
             left_out.append(LeftOut(name=files.printable_name(name), reason="link"))
-        elif _SECRETS.fullmatch(path.name.lower()):
+        elif may_hold_secrets(path.name):
             left_out.append(LeftOut(name=files.printable_name(name), reason="may hold secrets"))
         elif path.is_file():
             safe.append((name, path))

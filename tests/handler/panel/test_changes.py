@@ -148,3 +148,15 @@ def test_a_file_that_became_a_link_shows_both_halves_of_the_change(desk):
     (desk.repo / "ledger.py").symlink_to("elsewhere.py")
     removed, added = gather([])[1].files
     assert "-import time" in removed.text and "+elsewhere.py" in added.text
+
+
+def test_a_change_brings_its_unchanged_callers_and_what_it_imports_unless_paths_are_named(desk):
+    desk.git("checkout", "--", ".")
+    others = {"shop/refunds.py": "owed = total_for(basket)\n", "rates.py": "VAT = 20\n", "emails.py": "hello = 1\n"}
+    unfit = {"notes.md": "total_for\n", ".env.py": "total_for\n", "huge.py": "total_for()\n" * 5_000}
+    desk.commit({"totals.py": "import rates\ndef total_for(basket): return 1\n", **others, **unfit})
+    desk.write({"totals.py": "import rates\ndef total_for(basket): return 2\n"})
+    files = attached()
+    assert sorted(files) == ["rates.py", "shop/refunds.py", "totals.py"]
+    assert files["shop/refunds.py"] == others["shop/refunds.py"]
+    assert list(attached("HEAD", "totals.py")) == ["totals.py"]
