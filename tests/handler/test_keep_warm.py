@@ -1,6 +1,7 @@
 import json
 import subprocess
 import threading
+from pathlib import PurePath
 
 import pytest
 
@@ -42,7 +43,9 @@ async def test_the_event_stores_nothing_and_leaves_nothing_for_a_first_debate_or
                 debate, *_ = await assistant.play(context, seed=SEED if mode == "auto" else None)
                 await assistant.report(debate)
                 await assistant.say(room := await assistant.open_room(), "Claude", "**Tabs**, [see](https://a.example)")
-        pages = [route.path for route in build_site(world.services()).routes if "{" not in route.path]
+        # A path with a suffix is a download, which may load a library of its own.
+        paths = [route.path for route in build_site(world.services()).routes]
+        pages = [path for path in paths if "{" not in path and not PurePath(path).suffix]
         async with signed_in(gateway.url) as person:
             for path in (*pages, f"/rooms/{room}"):
                 answer = await person.get(path, headers=AS_BROWSER | {"accept-language": "vi"})
