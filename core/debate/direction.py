@@ -1,8 +1,9 @@
 """What the client's model is told to perform. Each thing is said once, and nothing that it wrote is read back."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC
 
-from core.clock import day_of
+from core.clock import Zone, day_of
 from core.debate.brief import Source
 from core.debate.debate import Debate, Settlement, Summary, WinnerSource
 from core.debate.direction_text import DirectionText, Manner, direction_text
@@ -18,9 +19,9 @@ RECALLED_BYTES = 220
 OPTION_BYTES = 60
 
 
-def turn_direction(debate: Debate, index: int, memory: Sequence[Summary] = ()) -> str:
+def turn_direction(debate: Debate, index: int, memory: Sequence[Summary] = (), zone: Zone = UTC) -> str:
     text = direction_text(debate.language)
-    news = _setting(text, debate, memory) if index == 1 else _changes(text, debate, index)
+    news = _setting(text, debate, memory, zone) if index == 1 else _changes(text, debate, index)
     return _lines(*news, *_cue(text, debate, index))
 
 
@@ -77,13 +78,13 @@ def _manner(text: DirectionText, stakes: Stakes | None) -> Manner:
     return text.painful if stakes is Stakes.PAINFUL else text.comic
 
 
-def _setting(text: DirectionText, debate: Debate, memory: Sequence[Summary]) -> Iterator[str]:
+def _setting(text: DirectionText, debate: Debate, memory: Sequence[Summary], zone: Zone = UTC) -> Iterator[str]:
     manner = _manner(text, debate.stakes)
     yield manner.opening
     yield _words(*_particulars(text, debate), text.guard, "" if debate.stakes else text.unrated)
     for earlier in memory:
         if earlier.id == debate.callback:
-            yield _words(*_recalled(text, earlier), manner.use_recall)
+            yield _words(*_recalled(text, earlier, zone), manner.use_recall)
 
 
 def _particulars(text: DirectionText, debate: Debate) -> Iterator[str]:
@@ -97,8 +98,8 @@ def _particulars(text: DirectionText, debate: Debate) -> Iterator[str]:
         yield from (text.character(side).mood for side in debate.moody)
 
 
-def _recalled(text: DirectionText, earlier: Summary) -> Iterator[str]:
-    yield text.recalled.format(day=day_of(earlier.settled_at), context=_clipped(earlier.context, RECALLED_BYTES))
+def _recalled(text: DirectionText, earlier: Summary, zone: Zone) -> Iterator[str]:
+    yield text.recalled.format(day=day_of(earlier.settled_at, zone), context=_clipped(earlier.context, RECALLED_BYTES))
     if earlier.gist:
         yield text.gist.format(gist=_clipped(earlier.gist, RECALLED_BYTES))
     if outcome := earlier.outcome:
@@ -107,8 +108,8 @@ def _recalled(text: DirectionText, earlier: Summary) -> Iterator[str]:
             choice=_clipped(outcome.option, OPTION_BYTES) if outcome.option else path,
             feeling=text.feelings[outcome.sentiment] if outcome.sentiment else "",
         )
-        if outcome.note:
-            yield text.note.format(note=_clipped(outcome.note, RECALLED_BYTES))
+        if said := outcome.lesson or outcome.note:
+            yield text.note.format(note=_clipped(said, RECALLED_BYTES))
 
 
 def _changes(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:

@@ -47,13 +47,19 @@ class NextReminders(Stored):
         return Key(self.partition, keys.NEXT_REMINDERS)
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.soonest or self.has_more or self.mentioned)
+
+    @property
     def due(self) -> Due | None:
-        return Due(Queue.FIXED, 0) if self.has_more and len(self.soonest) < MENTIONED_AT_ONCE else None
+        runs_low = self.has_more and len(self.soonest) < MENTIONED_AT_ONCE
+        return Due(Queue.FIXED, 0) if runs_low or self.is_empty else None
 
 
 class Reminders:
     def __init__(self, work: Work, partition: str, record: Record | None) -> None:
         self._work = work
+        self._is_stored = record is not None
         self._next = work.adopt(NextReminders, record) if record else NextReminders(partition=partition)
 
     def follow(self, old: Debate | None, new: Debate | None) -> None:
@@ -111,11 +117,12 @@ class Reminders:
 
     def _save(self, state: NextReminders) -> None:
         """Even if it is unchanged, so that a refill which has not seen this change cannot commit."""
-        self._next = state
-        if state.soonest or state.has_more or state.mentioned:
-            self._work.put(state)
-        else:
+        # Deleting what was never read is unconditional, and would take a record that another call has just made.
+        if state.is_empty and self._is_stored:
             self._work.delete(state.key)
+        elif not (state.is_empty and self._next.is_empty):
+            self._work.put(state)
+        self._next = state
 
 
 def _reminder_of(debate: Debate | None) -> Reminder | None:

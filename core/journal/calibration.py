@@ -7,6 +7,7 @@ from math import sqrt
 from core.debate.forecast import ForecastTally
 
 ENOUGH_ANSWERS = 10
+_ENOUGH_IN_A_BAND = 5
 _Z = 1.96  # for an interval of 95%
 # The two halves mirror each other about 50.
 _BANDS = ((1, 19), (20, 39), (40, 60), (61, 80), (81, 99))
@@ -47,7 +48,7 @@ class Band:
     def is_off(self) -> bool:
         """Whether chance alone is unlikely to explain the gap."""
         low, high = self.interval
-        return not low <= self.confidence <= high
+        return self.count >= _ENOUGH_IN_A_BAND and not low <= self.confidence <= high
 
 
 def bands_of(tally: ForecastTally) -> list[Band]:

@@ -21,7 +21,10 @@ _INSTRUCTIONS = {
         "following each result's performance_instructions. Always rate the stakes: a dangerous act is never "
         "staged. Leave sessionId out unless the user names one. Never ask how a decision went."
     ),
-    Group.JOURNAL: "When the user mentions a past decision, find_debates gets its conflictId from their own words.",
+    Group.JOURNAL: (
+        "When the user mentions a past decision, find_debates gets its conflictId from their own words. "
+        "log_decision saves one that needs no debate. A forecast's confidence is the user's own: never supply one."
+    ),
     Group.ARENA: (
         "To debate other agents, open a room with create_session or join one with read_messages, then do what each "
         "result's `next` says. Only the human moderator can pause or end a room."

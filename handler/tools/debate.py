@@ -75,7 +75,7 @@ def start_debate(
         "relationship": debate_views.relationship(started.bond),
         **debate_views.displaced(started),
         **debate_views.look_backs(started),
-        "performance_instructions": direction.turn_direction(started.debate, 1, started.memory),
+        "performance_instructions": direction.turn_direction(started.debate, 1, started.memory, engine.zone),
     }
 
 
@@ -110,7 +110,9 @@ def continue_conflict_turn(
         "turn": debate_views.turn(continued.debate, continued.index),
         **debate_views.framing(continued.debate, with_options=bool(options)),
         **debate_views.still_open(continued.still_open),
-        "performance_instructions": direction.turn_direction(continued.debate, continued.index, continued.memory),
+        "performance_instructions": direction.turn_direction(
+            continued.debate, continued.index, continued.memory, call.engine.zone
+        ),
     }
 
 

@@ -3,8 +3,11 @@ from datetime import UTC, datetime
 import pytest
 
 from core.debate.reminders import COPIED
+from core.debate.starting import Dilemma, start_debate
+from core.journal.editing import Revision, update_debate
 from core.retention import sweep
 from tests.core.transfer.moving import export, restore
+from tests.harness.dynamo import record_requests
 
 
 def set_clock(world, utc):
@@ -99,3 +102,29 @@ async def test_a_restored_backup_mentions_only_what_was_not_mentioned_before(wor
     world.clock.advance(days=2)
     sweep(world.engine)
     assert await mentioned(assistant) == ["Waiting"]
+
+
+@pytest.mark.on_dynamodb
+async def test_a_start_that_mentions_a_look_back_makes_no_more_requests_than_any_other(world, assistant):
+    await log(assistant, world.clock.day(days=1), expect="Beans", confidence=60)
+    await mentioned(assistant)
+    requests, made = record_requests(world.engine.store), []
+    for domain in ("money", "career"):
+        requests.clear()
+        started = world.engine.run(start_debate, Dilemma(context="Tea or coffee?", domain=domain))
+        made.append((len(started.reminders), [operation for operation, _ in requests]))
+        world.clock.advance(days=1)
+    assert made == [(0, made[0][1]), (1, made[0][1])]
+
+
+async def test_clearing_one_day_does_not_lose_another_that_is_set_at_the_same_moment(world, assistant):
+    answered = await log(assistant, world.clock.day(), "Answered")
+    await mentioned(assistant)
+    other = await log(assistant, world.clock.day(), "Other")
+    await mentioned(assistant)
+    await assistant.call("forget_debate", conflictId=other["conflictId"], confirm=True)
+    slow = world.engine.work()
+    update_debate(slow, Revision(debate_id=answered["conflictId"], without={"revisit_on"}))
+    await log(assistant, world.clock.day(), "Meanwhile", domain="money")
+    slow.commit()
+    assert await mentioned(assistant) == ["Meanwhile"]

@@ -46,6 +46,7 @@ def test_a_band_is_off_only_when_its_confidence_lies_outside_its_interval():
     fair, too_sure = bands_of(ForecastTally(yes={70: 3, 80: 2, 90: 5}, no={70: 5, 90: 5}))
     assert (fair.count, fair.came_true, fair.confidence, fair.is_off) == (10, 5, 0.72, False)
     assert too_sure.is_off
+    assert not bands_of(ForecastTally(no={90: 1}))[0].is_off
 
 
 @pytest.mark.parametrize(

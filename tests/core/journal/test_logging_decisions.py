@@ -23,9 +23,11 @@ async def test_a_logged_decision_is_found_and_forgotten_like_a_debate_and_moves_
     assert "Northwind" not in str(world.dump())
 
 
-async def test_a_later_debate_recalls_what_was_chosen_and_why(assistant):
-    await log(assistant, "Should I join Northwind?", reasons="Marguerite runs it", domain="career")
-    assert "Marguerite runs it" in (await assistant.start("Should I leave Northwind?"))["performance_instructions"]
+async def test_a_later_debate_recalls_what_was_chosen_why_and_what_was_learned(assistant):
+    logged = await log(assistant, "Should I join Northwind?", reasons="Marguerite runs it", domain="career")
+    await assistant.report(logged, None, lesson="Managers move on")
+    direction = (await assistant.start("Should I leave Northwind?"))["performance_instructions"]
+    assert "Join them: Marguerite runs it" in direction and "Managers move on" in direction
 
 
 async def test_logging_leaves_the_debate_under_way_alone(assistant):
