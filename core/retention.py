@@ -15,7 +15,7 @@ from core.debate import keys as debate_keys
 from core.debate.cleanup import refill_reminders, tidy_debate, tidy_stage, trim_history, trim_outcomes
 from core.engine import Engine
 from core.refusal import Refusal
-from core.store import Key, Queue, Scrub
+from core.store import Key, Queue, Scrub, space_of
 from core.unit_of_work import Stored, Work
 
 SHARE = 3
@@ -55,7 +55,7 @@ def do_a_share(engine: Engine, near: str) -> None:
     now = engine.clock()
     with CleanupRun(engine, now + SECOND) as cleanup:
         for key in engine.store.glance(engine.policy.cutoffs(now), near=near, limit=SHARE):
-            if not cleanup.is_over:
+            if not cleanup.is_over and not space_of(key.partition):
                 with _passing_over_unreadable([]):
                     cleanup.step(batch_of(_tidy, key))
 

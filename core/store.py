@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
@@ -83,16 +83,13 @@ class WouldWait(Exception):
 
 
 class Store(Protocol):
-    """Reads are strongly consistent, except `peek`, `due` and `glance`, which only suggest work.
+    """Reads are strongly consistent, except `due` and `glance`, which only suggest work.
 
     A `page` is consistent record by record: it may show part of a commit that is under way.
     A back end that cannot serve a call raises the `storage_unavailable` refusal.
     """
 
     def get(self, key: Key) -> Record | None: ...
-
-    def peek(self, key: Key) -> Record | None:
-        """As `get`, but it may be a moment out of date, where that costs less."""
 
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
         """Records whose sort key starts with `prefix`, in order, beyond `after`. Fewer than `limit` is the end."""
@@ -106,13 +103,19 @@ class Store(Protocol):
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
         """Some records that are due, found in one request. If it must choose, it looks near the given partition.
 
-        They are all in the same space as that partition, so that nobody's call changes anything of anyone else's.
+        Callers drop those outside that partition's space, so it does best to leave them out.
         """
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         """Get rid of what deleted text leaves behind, and give space back."""
 
     def close(self) -> None: ...
+
+
+def peek(store: Store, key: Key) -> Record | None:
+    """As `get`, but it may be a moment out of date. A back end has a `peek` of its own only if that costs less."""
+    read: Callable[[Key], Record | None] = getattr(store, "peek", store.get)
+    return read(key)
 
 
 def ping(store: Store, *, as_range: bool = False) -> None:

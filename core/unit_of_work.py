@@ -27,6 +27,7 @@ from core.store import (
     busy,
     check_limits,
     newer_format,
+    peek,
     unknown_content,
 )
 
@@ -100,7 +101,7 @@ class Work:
 
     def peek(self, kind: type[S], key: Key) -> S | None:
         """For polling. It may be a moment out of date, so nothing is decided by it, and nothing is remembered."""
-        record = self._store.peek(key)
+        record = peek(self._store, key)
         return decode(kind, record) if record else None
 
     def records(

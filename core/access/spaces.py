@@ -12,7 +12,7 @@ from core.access import byte_cap, people
 from core.access.people import Member, Person
 from core.clock import HOUR
 from core.engine import Engine
-from core.store import MAX_COMMIT_CHANGES, SPACE, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub
+from core.store import MAX_COMMIT_CHANGES, SPACE, Change, Conflict, Delete, Key, Put, Queue, Record, Scrub, peek
 
 LAST_USE_PRECISION = HOUR
 
@@ -64,7 +64,7 @@ class SpaceStore:
         return self._seen(record) if record else None
 
     def peek(self, key: Key) -> Record | None:
-        record = self._store.peek(self._outer(key))
+        record = peek(self._store, self._outer(key))
         return _inner(record) if record else None
 
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
@@ -90,7 +90,8 @@ class SpaceStore:
         return (locate(key)[1] for key in self._store.due(queue, until) if key.partition == self._partition)
 
     def glance(self, cutoffs: Mapping[Queue, int], *, near: str, limit: int) -> list[Key]:
-        return [locate(key)[1] for key in self._store.glance(cutoffs, near=self._partition, limit=limit)]
+        found = self._store.glance(cutoffs, near=self._partition, limit=limit)
+        return [locate(key)[1] for key in found if key.partition == self._partition]
 
     def scrub(self, deletions: int, how: Scrub = Scrub.NOW) -> None:
         self._store.scrub(deletions, how)

@@ -24,9 +24,6 @@ class SqliteStore(SqliteFile):
         rows = self.query(f"{_SELECT} WHERE partition = ? AND sort = ?", key)
         return _record(rows[0]) if rows else None
 
-    def peek(self, key: Key) -> Record | None:
-        return self.get(key)
-
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
         low, high = prefix, prefix + _LAST
         if after is not None:

@@ -179,7 +179,7 @@ async def test_a_look_that_is_out_of_date_never_ends_a_wait(world, assistant, ro
     await assistant.say(room, "Claude", "Spaces")
     wait = world.engine.run(listening.begin_wait, room, "Claude", None, 0)
     for stale in (before, None):
-        monkeypatch.setattr(store, "peek", lambda key, stale=stale: stale)
+        monkeypatch.setattr(store, "peek", lambda key, stale=stale: stale, raising=False)
         assert not world.engine.run(listening.is_wait_over, wait)
 
 
