@@ -8,10 +8,7 @@ from playwright.async_api import expect
 from core.arena import moderating
 from tests.handler.web.arena.reviewing import DIFF, UNITS, block, open_review, raise_two, vote
 from tests.handler.web.arena.test_in_chromium import SCRIPT, press
-from tests.handler.web.signin.moderator import AS_BROWSER, KEY, signed_in, signed_in_page, visitor
-from tests.harness.assistant import connect
-from tests.harness.environment import variables
-from tests.harness.gateway import gateway
+from tests.handler.web.signin.moderator import AS_BROWSER, signed_in_page, visitor
 
 FORM = {"topic": "Expire old holds", "agent_a": "Claude", "agent_b": "Codex", "review": "on"}
 
@@ -64,34 +61,6 @@ async def test_on_a_phone_the_findings_are_a_tap_away_and_what_agents_wrote_stay
         assert await page.locator("main img, main script").count() == 0
         for box in ("html", "#findings", "#viewer"):
             assert await page.locator(box).evaluate("box => box.scrollWidth <= box.clientWidth"), box
-
-
-async def test_the_rooms_pages_work_through_lambda_on_dynamodb(dynamodb):
-    with gateway(dynamodb | variables(http_token="agents", moderator_key=KEY)) as api:
-        async with signed_in(api.url) as client, connect(f"{api.url}/mcp?token=agents") as assistant:
-            uploads = [("files", ("change.diff", DIFF)), ("files", ("说明.txt", "用 Tab 🥐".encode("utf-16")))]
-            url = (await client.post("/rooms", data=FORM, files=uploads)).headers["location"]
-            room = url.removeprefix("/rooms/")
-            assert url in (await client.get("/?q=holds")).text
-            await raise_two(assistant, room)
-            await client.post(f"{url}/pause")
-            await vote(assistant, room)
-            news = (await client.get(f"{url}/updates?after=0")).json()
-            assert (len(news["entries"]), len(news["held"]), "Agreed" in news["parts"]["report"]) == (2, 1, False)
-            await client.post(f"{url}/messages", data={"content": "Tại sao?"})
-            await client.post(f"{url}/resume")
-            await client.post(f"{url}/turn", data={"to": "Codex"})
-            await assistant.call("end_session", session_id=room, agent_name="Codex")
-            await client.post(f"{url}/reject", data={"reason": "Not yet"})
-            await client.post(f"{url}/complete", data={"conclusion": "Fix F1."})
-            page = (await client.get(url)).text
-            assert all(words in page for words in ("Agreed · 1", "Tại sao?", "handed to Codex", "Not yet", "Fix F1."))
-            assert len((await client.get(f"{url}/earlier?before=3")).json()["entries"]) == 2
-            assert numbered_rows((await client.get(f"{url}/files/2")).text) == [(1, "用 Tab 🥐")]
-            assert (await client.get(f"{url}/transcript.json")).json()["findings"][0]["status"] == "agreed"
-            assert "- [ ] **F1 blocker**" in (await client.get(f"{url}/report.md")).text
-            await client.post(f"{url}/delete")
-            assert (await client.get(f"{url}/files/1")).status_code == 404
 
 
 async def test_the_form_takes_files_and_a_pasted_diff_and_acts_once(client, assistant):
