@@ -4,7 +4,7 @@ The room holds only the debate's id, so wiping or forgetting the debate leaves a
 """
 
 from core.arena import repository
-from core.arena.room import Room
+from core.arena.room import Room, Status
 from core.debate.continuing import require_in_play
 from core.debate.debate import Debate
 from core.debate.direction import duel_direction
@@ -42,12 +42,23 @@ def part_for(work: Work, room: Room, name: str) -> str | None:
     return duel_direction(found.debate, side_of(room, name)) if found else None
 
 
+def is_painful(work: Work, room: Room) -> bool:
+    """Such a duel has no characters and no winner."""
+    found = debate_of(work, room)
+    return found is not None and found.debate.is_painful
+
+
 def conclude(work: Work, room: Room, winner: str | None) -> None:
-    """Settle the debate on a verdict, or set it aside without one. A settled debate stays as it is."""
+    """Settle the debate on a verdict, or set it aside without one. A settled debate stays as it is.
+
+    A painful debate takes no verdict, so completing its room is what settles it.
+    """
     found = debate_of(work, room)
     if found is None or found.debate.settlement or found.debate.room_id not in (room.id, None):
         return
-    if winner is None:
+    if found.debate.is_painful and room.status is Status.COMPLETED:
+        settle(found, found.debate, None, turns=room.turns_done)
+    elif winner is None:
         found.session.set_aside(found.stored)
     else:
         verdict = Verdict(side_of(room, winner)) if winner in room.names else Verdict.DRAW

@@ -101,6 +101,8 @@ def complete(
     """
     floor = Floor(work, room_id)
     about, winner = repository.about(work, floor.room), _verdict(floor.room, winner)
+    if duel.is_painful(work, floor.room):
+        winner = None
     if not replaces and winner in (None, floor.room.winner):
         winner, conclusion = floor.room.winner, conclusion or about.conclusion
     if floor.room.status is Status.COMPLETED:

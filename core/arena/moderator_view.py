@@ -45,6 +45,7 @@ class Scene:
     is_duel: bool
     is_settled: bool
     summaries: dict[str, str] = field(default_factory=dict)  # each agent's latest, in the pending request to end
+    is_painful: bool = False  # a duel with no characters and no winner
 
     @property
     def suggested_conclusion(self) -> str:
@@ -119,12 +120,13 @@ def glance(work: Work, room_id: str) -> Glance:
 def scene(work: Work, seen: Glance) -> Scene:
     room = seen.room
     found = duel.debate_of(work, room)
+    is_painful = found is not None and found.debate.is_painful
     fighters = {
         name: Fighter(
             name=name,
             index=index,
             presence=seen.presences[index],
-            side=duel.side_of(room, name) if found else None,
+            side=duel.side_of(room, name) if found and not is_painful else None,
             join_line=join_line(room, name),
             has_turn=room.may_speak(name),
         )
@@ -132,7 +134,7 @@ def scene(work: Work, seen: Glance) -> Scene:
     }
     is_settled = found is not None and found.debate.settlement is not None
     about = repository.about(work, room)
-    return Scene(room, about, fighters, found is not None, is_settled, _summaries(work, room, about))
+    return Scene(room, about, fighters, found is not None, is_settled, _summaries(work, room, about), is_painful)
 
 
 def round_of(room: Room) -> int:

@@ -11,6 +11,8 @@ from core.review.json_blocks import field, find_blocks, text_field, without
 from core.review.report import escaped, one_line
 from core.text.excerpt import excerpt
 
+_LABEL = re.compile(r"(```|~~~|<)[ \t]*(json[ \t:_-]*)?position", re.IGNORECASE)
+
 
 class Stance(Model):
     position: str
@@ -51,6 +53,13 @@ def read_stance(message: str) -> StanceBlock:
         is_done=not moved if done is None else done,
     )
     return StanceBlock(without(message, found), stance, is_present=True)
+
+
+def read_marked_stance(message: str) -> StanceBlock:
+    """For a room that may be about anything, where other JSON with a "position" is part of the message."""
+    block = read_stance(message)
+    is_marked = block.stance and (block.stance.would_change_my_mind or _LABEL.search(message))
+    return block if is_marked else StanceBlock(message)
 
 
 def stances(entries: Sequence[Entry], name: str) -> list[Stance]:

@@ -12,7 +12,8 @@ from starlette.responses import JSONResponse, Response
 
 from core.arena.moderator_view import Scene, View, catch_up, look_back, round_of
 from core.arena.records import Entry, Held
-from core.review.blocks import read_block
+from core.review.blocks import Block, read_block
+from core.review.positions import StanceBlock, read_marked_stance
 from handler.web.arena.area import AREA, number_in
 from handler.web.pages.rendering import services_of
 from handler.web.signin.access import moderator_only
@@ -53,8 +54,15 @@ async def earlier(request: Request) -> Response:
 def message_html(request: Request, scene: Scene, message: Entry | Held, view: View | None = None) -> Markup:
     """Without the moderator's `view`, findings have no ids and no links."""
     template = "held.html" if isinstance(message, Held) else "entry.html"
-    block = read_block(message.content) if scene.room.is_review and message.author in scene.fighters else None
+    block: Block | StanceBlock | None = None
+    if message.author in scene.fighters:
+        block = read_block(message.content) if scene.room.is_review else _stance_in(message.content)
     return Markup(AREA.fragment(request, template, scene=scene, view=view, message=message, block=block))
+
+
+def _stance_in(content: str) -> StanceBlock | None:
+    block = read_marked_stance(content)
+    return block if block.stance else None
 
 
 def _changes(request: Request, view: View) -> dict[str, object]:

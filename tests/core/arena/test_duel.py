@@ -66,3 +66,19 @@ async def test_a_duel_needs_two_agents_and_an_open_debate(assistant, debate):
     assert "two agents" in (await assistant.refusal("create_session", **plan, more_agents=["Gemini"]))["message"]
     await assistant.end(debate)
     assert (await assistant.refusal("create_session", **plan))["error"] == "conflict_not_open"
+
+
+@pytest.mark.parametrize("winner", [None, "Claude", "draw"])
+async def test_completing_a_painful_duel_settles_it_unscored_whoever_is_named(world, assistant, winner):
+    debate = await assistant.start("Should Dad move into a care home?", stakes="painful")
+    room = await assistant.open_room(conflict_id=debate["conflictId"])
+    for _ in range(2):
+        assert world.engine.run(moderating.complete, room, winner).winner is None
+    stored = await assistant.whole(debate)
+    assert (stored["status"], stored["winner"], (await assistant.scores())["totalConflicts"]) == ("settled", None, 0)
+
+
+async def test_deleting_an_unfinished_painful_duel_abandons_it(world, assistant):
+    debate = await assistant.start("Should Dad move into a care home?", stakes="painful")
+    moderating.delete(world.engine, await assistant.open_room(conflict_id=debate["conflictId"]), deadline=0)
+    assert await assistant.debates() == []

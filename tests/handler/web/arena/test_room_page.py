@@ -99,3 +99,26 @@ async def test_an_unknown_room_or_a_bad_cursor_is_refused(client, room):
     assert (await client.get("/rooms/0123456789ab")).status_code == 404
     assert "after must be" in (await poll(client, room, after="last"))["message"]
     assert (await client.get(f"/rooms/{room}/earlier?before=0")).json()["entries"] == []
+
+
+@pytest.mark.parametrize("stakes", ["real", "painful"])
+async def test_only_a_duel_that_is_not_painful_shows_characters_and_a_winner(client, assistant, stakes):
+    debate = await assistant.start("Should Dad move in with us?", stakes=stakes)
+    room = await assistant.open_room(conflict_id=debate["conflictId"])
+    await assistant.say(room, "Claude", "Ask him first.")
+    pages = (await client.get(f"/rooms/{room}")).text
+    await client.post(f"/rooms/{room}/complete", data={"winner": "Claude", "conclusion": "Ask on Sunday."})
+    pages += (await client.get(f"/rooms/{room}")).text
+    marks = ("Angel", "Devil", "😇", "😈", "Winner", "Claude wins", "Verdict", "Call the fight")
+    assert [mark in pages for mark in marks] == [stakes == "real"] * len(marks)
+    assert "the decision is on record" in pages
+
+
+async def test_a_position_block_shows_as_words_and_other_json_stays_code(client, assistant, room):
+    stance = '{"position": "Use <b>tabs</b>", "confidence": 70, "would_change_my_mind": "A study.", "moved": true}'
+    await assistant.say(room, "Claude", f"They are narrower.\n\n```position\n{stance}\n```")
+    await assistant.say(room, "Codex", '```json\n{"position": "absolute", "top": 0}\n```')
+    await assistant.say(room, "Claude", "```position\n{cut short\n```")
+    shown, styles, broken = (await poll(client, room))["entries"]
+    assert all(it in shown for it in ("narrower", "Use &lt;b&gt;tabs", "70% sure", "A study.", "Moved"))
+    assert ["<pre" in it for it in (shown, styles, broken)] == [False, True, True]
