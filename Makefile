@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# Three workers keep two cores busy, since tests often wait for a server.
 # COVERAGE=1 also measures branch coverage, in subprocesses too.
-PYTEST = $(BIN)/$(if $(COVERAGE),coverage run -m )pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST = $(BIN)/$(if $(COVERAGE),coverage run -m )pytest --numprocesses 3 --dist loadfile
 
 .PHONY: install browser bytecode run test test-programs coverage check format demo bench docs lock
 

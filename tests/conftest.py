@@ -1,8 +1,13 @@
+import sys
+from contextlib import nullcontext
+
+import coverage
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness.dynamo import fresh_table, moto_server
 from tests.harness.environment import ROOT, isolate, variables
+from tests.harness.fork_server import forking
 from tests.harness.world import World
 
 isolate()
@@ -15,6 +20,13 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_starts():
+    """Under coverage, and so in CI, every process starts as it does for a user."""
+    with forking() if sys.platform == "linux" and not coverage.Coverage.current() else nullcontext():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -67,6 +67,7 @@ def test_the_translations_give_the_same_commands(language):
     assert commands(ROOT / "docs" / f"README.{language}.md") == commands(README)
 
 
+@pytest.mark.programs
 async def test_the_readmes_install_and_question_lead_to_a_debate(tmp_path, sqlite):
     places = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
     pinned = {"UV_CONSTRAINT": str(ROOT / "requirements.lock"), "UV_PYTHON": sys.executable}

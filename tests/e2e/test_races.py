@@ -8,15 +8,17 @@ import pytest
 from tests.harness.assistant import on_stdio
 from tests.harness.environment import variables
 
-DEBATES = 200
 
-
-@pytest.mark.both_stores
-async def test_racing_processes_never_double_a_start_a_turn_or_a_verdict(world):
+@pytest.mark.parametrize(
+    ("storage", "debates"),
+    [("sqlite", 200), ("dynamodb", 20), pytest.param("dynamodb", 200, marks=pytest.mark.programs)],
+    indirect=["storage"],
+)
+async def test_racing_processes_never_double_a_start_a_turn_or_a_verdict(world, debates):
     environment = world.storage | variables(history_keep=3)
     async with on_stdio(environment) as one, on_stdio(environment) as two:
         verdicts = Counter()
-        for number in range(DEBATES):
+        for number in range(debates):
             # Every other time they race with different dilemmas, and one start must then replace the other.
             contexts = [f"Question {number}", f"Question {number}{'b' * (number % 2)}"]
             started = await asyncio.gather(one.start(contexts[0]), two.start(contexts[1]))
@@ -35,5 +37,5 @@ async def test_racing_processes_never_double_a_start_a_turn_or_a_verdict(world):
             assert ends[0]["winner"] == ends[1]["winner"]
             verdicts[ends[0]["winner"]] += 1
         scores = await two.scores()
-    assert scores["totalConflicts"] == DEBATES
+    assert scores["totalConflicts"] == debates
     assert scores["angelRespect"] == min(50 + 2 * verdicts["angel"], 100) / 100

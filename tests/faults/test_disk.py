@@ -8,12 +8,13 @@ from contextlib import closing
 import anyio
 import pytest
 
+from tests.harness.environment import COMMAND
 from tests.harness.wire import Pipe
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Limiting another process needs Linux.")
 def test_a_full_disk(sqlite):
-    with Pipe(sqlite) as server:
+    with Pipe(sqlite, [COMMAND]) as server:
         debate_id = server.call("start_debate", context="Sell the van?")["conflictId"]
         _, unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, unlimited))

@@ -43,7 +43,8 @@ def test_a_port_without_http_is_pointed_out(sqlite):
     assert "Add --http" in run(sqlite, "--port", "9000", input="").stderr
 
 
-def test_a_file_name_may_start_with_a_tilde_and_only_a_folder_is_expanded(sqlite, tmp_path):
+async def test_a_file_name_may_start_with_a_tilde_and_only_a_folder_is_expanded(sqlite, assistant, tmp_path):
+    await assistant.settle()
     (tmp_path / "home").mkdir()
     for name in ("~backup.jsonl", "~/backup.jsonl"):
         for command in (("export", "-o"), ("import",)):

@@ -5,12 +5,12 @@ import pty
 import subprocess
 from contextlib import suppress
 
-from tests.harness.environment import COMMAND
+from tests.harness.command import brain_fight
 
 
 def run(environment, *arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run([COMMAND, *map(str, arguments)], env=os.environ | environment, **pipes)
+    return subprocess.run(brain_fight(*arguments), env=os.environ | environment, **pipes)
 
 
 def output(environment, *arguments):

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from tests.harness.command import brain_fight
 from tests.harness.environment import COMMAND
 
 SEED = {
@@ -105,7 +106,8 @@ async def connect(server, **options):
         yield Assistant(client)
 
 
-def on_stdio(environment, *, command=(COMMAND,), cwd=None, errors=None, **options):
+def on_stdio(environment, *, command=None, cwd=None, errors=None, **options):
     """Connects to a new server process."""
+    command = command or ([COMMAND] if "PYTHONPATH" in environment else brain_fight())
     server = StdioServerParameters(command=command[0], args=list(command[1:]), env=os.environ | environment, cwd=cwd)
     return connect(stdio_client(server, errlog=errors or sys.__stderr__), **options)

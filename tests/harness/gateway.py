@@ -13,6 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
 from tests.harness.environment import ROOT
+from tests.harness.fork_server import quickly
 
 APP = "handler.lambda_app.handler"
 RETENTION = "handler.lambda_retention.handler"
@@ -47,8 +48,10 @@ def api_event(method, target, headers=None, body=b""):
 class Instance:
     def __init__(self, environment, handler=APP, errors=subprocess.DEVNULL):
         self.invocations = 0
+        main = ("tests.harness.lambda_main", handler)
+        # Any other handler may be there to see what gets imported, so it is not forked.
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "tests.harness.lambda_main", handler],
+            quickly(*main) if handler in (APP, RETENTION) else [sys.executable, "-m", *main],
             env=os.environ | environment,
             cwd=ROOT,
             stdin=subprocess.PIPE,

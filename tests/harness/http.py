@@ -14,6 +14,7 @@ from pathlib import Path
 import uvicorn
 
 from handler.web.app import build_app
+from tests.harness.command import brain_fight
 from tests.harness.environment import COMMAND
 
 
@@ -45,8 +46,10 @@ class Running:
 
 
 @contextmanager
-def running(environment, *flags, command=(COMMAND, "--http", "--port", "0"), **options):
+def running(environment, *flags, command=None, **options):
     """`brain-fight-mcp --http` on a free port."""
+    # Options such as limits must apply to the server itself, so it is not forked.
+    command = command or [*([COMMAND] if options else brain_fight()), "--http", "--port", "0"]
     with tempfile.NamedTemporaryFile() as log:
         process = subprocess.Popen([*command, *flags], env=os.environ | environment, stdout=log, stderr=log, **options)
         server = Running(process, Path(log.name))

@@ -6,7 +6,8 @@ import socket
 import subprocess
 from http.client import HTTPConnection
 
-from tests.harness.environment import COMMAND, ROOT
+from tests.harness.command import brain_fight
+from tests.harness.environment import ROOT
 from tests.harness.rpc import request, tool_call, tool_result
 
 VERSION = "2025-06-18"
@@ -27,9 +28,11 @@ class Wire:
 class Pipe(Wire):
     """Starts a server on stdio and shakes hands with it."""
 
-    def __init__(self, environment, command=(COMMAND,)):
+    def __init__(self, environment, command=None):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self.process = subprocess.Popen(command, env=os.environ | environment, cwd=ROOT, bufsize=0, **pipes)
+        self.process = subprocess.Popen(
+            command or brain_fight(), env=os.environ | environment, cwd=ROOT, bufsize=0, **pipes
+        )
         self._lines = open(self.process.stdout.fileno(), "rb", closefd=False)  # noqa: SIM115
         client = {"name": "wire", "version": "1"}
         self.exchange(request("initialize", protocolVersion=VERSION, capabilities={}, clientInfo=client))
