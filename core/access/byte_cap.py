@@ -9,7 +9,7 @@ import hashlib
 from core.access.people import Person
 from core.clock import HOUR
 from core.refusal import Refusal
-from core.store import Key, Record
+from core.store import Key
 
 MEGABYTE = 1_000_000
 BLOCK = 32_768
@@ -21,13 +21,14 @@ SMALL_WRITE = 600
 MARGIN = MEGABYTE
 
 
-def size_of(record: Record) -> int:
-    return RECORD_OVERHEAD + len(record.key.partition) + len(record.key.sort) + len(record.body.encode())
+def size_of(key: Key, body: str) -> int:
+    return RECORD_OVERHEAD + len(key.partition) + len(key.sort) + len(body if body.isascii() else body.encode())
 
 
-def blocks_of(person: Person, key: Key, size: int) -> int:
-    offset = int.from_bytes(hashlib.blake2b(repr((person.salt, *key)).encode(), digest_size=4).digest()) % BLOCK
-    return (size + offset) // BLOCK
+def blocks_gained(person: Person, key: Key, old_size: int, new_size: int) -> int:
+    salted = f"{person.salt} {key.partition} {key.sort}".encode()
+    offset = int.from_bytes(hashlib.blake2s(salted, digest_size=4).digest()) % BLOCK
+    return (new_size + offset) // BLOCK - (old_size + offset) // BLOCK
 
 
 def bytes_used(person: Person) -> int:

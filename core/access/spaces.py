@@ -60,18 +60,21 @@ class SpaceStore:
 
     def get(self, key: Key) -> Record | None:
         record = self._store.get(self._outer(key))
-        self._sizes.pop(key, None)
-        return self._seen(record) if record else None
+        self._sizes[key] = byte_cap.size_of(key, record.body) if record else 0
+        return _under(key, record) if record else None
 
     def peek(self, key: Key) -> Record | None:
         record = peek(self._store, self._outer(key))
-        return _inner(record) if record else None
+        return _under(key, record) if record else None
 
     def page(self, partition: str, prefix: str, *, after: str | None, limit: int, descending: bool) -> list[Record]:
         start = self._outer(Key(partition, "")).sort
         after = None if after is None else start + after
         found = self._store.page(self._partition, start + prefix, after=after, limit=limit, descending=descending)
-        return [self._seen(record) for record in found]
+        records = [_under(Key(partition, it.key.sort[len(start) :]), it) for it in found]
+        for record in records:
+            self._sizes[record.key] = byte_cap.size_of(record.key, record.body)
+        return records
 
     def commit(self, changes: Sequence[Change]) -> None:
         sizes = dict(map(_size_after, changes))
@@ -105,13 +108,8 @@ class SpaceStore:
 
     def _placed(self, change: Change) -> Change:
         if isinstance(change, Delete):
-            return change._replace(key=self._outer(change.key))
-        return change._replace(record=change.record._replace(key=self._outer(change.record.key)))
-
-    def _seen(self, record: Record) -> Record:
-        record = _inner(record)
-        self._sizes[record.key] = byte_cap.size_of(record)
-        return record
+            return Delete(self._outer(change.key), change.expected)
+        return Put(_under(self._outer(change.record.key), change.record), change.expected)
 
     def _current(self) -> Member:
         self._member = self._member or people.find(self.whole.work(), self.person_id)
@@ -124,10 +122,7 @@ class SpaceStore:
         if self._cap is not None:
             self._require_room(sum(size - self._sizes.get(key, 0) for key, size in sizes.items()), self._cap)
         person, now = self._current().person, self.whole.clock()
-        blocks = sum(
-            byte_cap.blocks_of(person, key, size) - byte_cap.blocks_of(person, key, self._sizes.get(key, 0))
-            for key, size in sizes.items()
-        )
+        blocks = sum(byte_cap.blocks_gained(person, key, self._sizes.get(key, 0), size) for key, size in sizes.items())
         if self._cap is not None and now - (person.used_at or 0) >= LAST_USE_PRECISION:
             person = person.but(used_at=now)
         elif not blocks:
@@ -150,8 +145,8 @@ class SpaceStore:
             raise byte_cap.space_full(cap)
 
     def _recount(self, person: Person) -> int:
-        records = map(_inner, self.whole.work().records(self._partition, "", batch=500))
-        return sum(byte_cap.blocks_of(person, record.key, byte_cap.size_of(record)) for record in records)
+        stored = ((locate(it.key)[1], it.body) for it in self.whole.work().records(self._partition, "", batch=500))
+        return sum(byte_cap.blocks_gained(person, key, 0, byte_cap.size_of(key, body)) for key, body in stored)
 
     def _commit_with(self, person: Person, changes: Sequence[Change]) -> None:
         record = Record(person.key, secrets.token_urlsafe(9), person.model_dump_json(exclude_defaults=True))
@@ -163,9 +158,11 @@ class SpaceStore:
         self._member = Member(person, record.version)
 
 
-def _inner(record: Record) -> Record:
-    return record._replace(key=locate(record.key)[1])
+def _under(key: Key, record: Record) -> Record:
+    return Record(key, *record[1:])
 
 
 def _size_after(change: Change) -> tuple[Key, int]:
-    return (change.key, 0) if isinstance(change, Delete) else (change.record.key, byte_cap.size_of(change.record))
+    if isinstance(change, Delete):
+        return change.key, 0
+    return change.record.key, byte_cap.size_of(change.record.key, change.record.body)

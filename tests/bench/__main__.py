@@ -16,6 +16,7 @@ NAMES = (
     "arena",
     "review",
     "scale",
+    "people",
     "search",
     "transfer",
     "faults",

@@ -9,6 +9,7 @@ from core.clock import DAY
 from core.debate.enums import Verdict
 from core.debate.settling import end_debate
 from core.debate.starting import Dilemma, start_debate
+from core.unit_of_work import Work
 from handler.settings import read_settings
 from handler.wiring import wire
 from tests.bench.cost import PRICES, Deployment
@@ -26,12 +27,12 @@ TIMED_DEBATES = 400
 METERED_DEBATES = 40
 
 
-def fill(engine, debates_each):
+def fill(engine):
     """Everyone's debates are a month old, so that a backlog of other people's expired records stands by."""
     past = replace(engine, clock=lambda: engine.clock() - 30 * DAY)
     for number in range(PEOPLE - 2):
         person, _ = past.run(people.add, f"Person {number}")
-        for boat in range(debates_each):
+        for boat in range(DEBATES_EACH):
             space = spaces.enter(past, past.run(people.member, person.id))
             started = space.run(start_debate, Dilemma(context=f"Buy boat {boat}?"))
             space.run(end_debate, started.debate.id, None, Verdict.ANGEL, "Count the mooring fees.")
@@ -42,7 +43,7 @@ def times():
     with scratch_storage(http_token="t") as alone, scratch_storage(http_token="t") as crowd:
         engine = wire(read_settings(crowd)).engine
         with closing(engine.store), engine.store.transaction():
-            token = fill(engine, DEBATES_EACH)
+            token = fill(engine)
         with running(alone) as one, running(crowd) as many, running(crowd) as many_again:
             lines = [Line(one.url, "t"), Line(many.url, token), Line(many_again.url, "t")]
             taken = [[] for _ in lines]
@@ -59,7 +60,10 @@ def metered(is_crowded):
     with fresh_table() as table, closing(World(variables(table=table))) as world:
         deployment, requests = Deployment(world), []
         if is_crowded:
-            deployment.token = fill(deployment.engine, 0)
+            # One plain write each, since moto copies the whole table for a transaction.
+            for number in range(PEOPLE - 2):
+                deployment.engine.run(Work.put, deployment.engine.read(people.add, f"Person {number}")[0])
+            deployment.token = deployment.engine.run(people.add, "Measured")[1].token
         deployment.meter.counts.clear()
 
         def call(tool, /, **arguments):

@@ -21,15 +21,6 @@ SESSION = "boats"
 # An address that holds one of these is itself the credential, so an outsider has only a near miss of it.
 BEARER_PARAMETERS = {"link", "invitation", "secret"}
 OWNERS_POWERS = "/people/{person_id}/"
-TEXTS = {
-    "name": "Claude",
-    "to": "Codex",
-    "agent_a": "Ann",
-    "agent_b": "Bo",
-    "winner": "draw",
-    "q": "canoe",
-    "query": "canoe",
-}
 PAIRS = [
     ("person", "person"),
     ("owner", "person"),
@@ -63,7 +54,8 @@ class Scene:
         await victim.say(room, "Claude", text)
         await victim.give_seat(room, "Gemini")
         await connected(self.home, victim, client_name=SECRET)
-        self.addresses = {await victim.watch_link(room), await self.home.owner().invite(SECRET[::-1])}
+        feed = re.search(r"/calendar/\w+\.ics", (await victim.http.post("/journal/calendar/make")).text)[0]
+        self.addresses = {feed, await victim.watch_link(room), await self.home.owner().invite(SECRET[::-1])}
         self.guests_room = await victim.open_room(topic="Open to a guest")
         self._guest = await victim.give_seat(self.guests_room, "Codex")
         self.debates, self.room = [settled["conflictId"], opened["conflictId"]], room
@@ -158,58 +150,63 @@ async def test_no_resource_or_prompt_shows_anothers_space(scene):
     assert scene.records() == before
 
 
-def fields_in(page, day):
-    """Each field with a value that it would take."""
-    for tag, name, options in re.findall(
-        r'(<(?:input|textarea|select|button)[^>]* name="(\w+)"[^>]*>)((?:\s*<option.*)*)', page
-    ):
-        offered = re.findall(r'value="([^"]+)"', tag + options)
-        usual = day if 'type="date"' in tag else "70" if re.search('type="(number|range)"', tag) else "Overwritten"
-        if name not in ("nonce", "key") and not re.search(f"(?i){SECRET}", tag):
-            yield name, TEXTS.get(name) or (offered[-1] if offered else usual)
+def filled_in(form, day):
+    """Each field that a person would have to fill in or choose, with a value that it takes."""
+    for tag, name in re.findall(r'(<(?:input|textarea|button)[^>]* name="(\w+)"[^>]*>)', form):
+        offered = re.search(r'value="([^"]+)"', tag)
+        if 'type="date"' in tag:
+            yield name, day
+        elif re.search('<button|type="(hidden|radio)"', tag) and offered and name != "nonce":
+            yield name, html.unescape(offered[1])
+        elif re.search("<textarea| required", tag) and name != "key":
+            yield name, f"Another {name}"
+
+
+def match_of(scene, path):
+    for route in scene.routes:
+        match, scope = route.matches({"type": "http", "method": "GET", "path": path})
+        if match is not Match.NONE:
+            return route.path, scope["path_params"]
+    raise AssertionError(f"A page leads to {path}, which is no route.")
 
 
 async def crawl(scene):
-    """Every address that the victim's pages and the owner's list of people lead to, and every field of their forms."""
-    found, fields = set(), {}
-    for visitor, start in ((scene.victim, ["/", "/me", f"/rooms/{scene.room}/guests"]), (scene.home.owner(), [])):
+    """Every address that the victim's pages and the owner's list of people lead to, and the fields of their forms."""
+    found, forms = set(), {}
+    for visitor, start in ((scene.victim, ["/", "/me"]), (scene.home.owner(), [])):
         queue = start or ["/people"]
         while queue:
             page = (await visitor.http.get(queue.pop(), follow_redirects=True)).text
-            fields |= dict(fields_in(page, scene.world.clock.day(5)))
-            for attribute, address in re.findall(r'(href|src|action|data-copy)="((?:https?://[^"/]+)?/[^"]*)"', page):
-                path = urlsplit(html.unescape(address)).path
-                if path not in found and attribute == "href" and start and not path.startswith("/static"):
+            for action, form in re.findall(r'<form[^>]* action="([^"?#]+)(.*?)</form>', page, re.DOTALL):
+                forms.setdefault(match_of(scene, action)[0], {}).update(filled_in(form, scene.world.clock.day(5)))
+            for attribute, path in re.findall(r'(href|src|action)="(/[^"?#]*)', page):
+                if path not in found and attribute == "href" and visitor is scene.victim:
                     queue.append(path)
                 found.add(path)
-    return found | {urlsplit(it).path for it in scene.addresses}, fields
+    return found | {urlsplit(it).path for it in scene.addresses}, forms
 
 
 async def requests_for(scene):
-    paths, form = await crawl(scene)
+    paths, forms = await crawl(scene)
     values = {}
-    for path in sorted(paths):
-        for route in scene.routes:
-            match, scope = route.matches({"type": "http", "method": "GET", "path": path})
-            if match is not Match.NONE:
-                for name, value in scope["path_params"].items():
-                    values.setdefault((route.path.split("/")[1], name), set()).add(str(value))
-                break
-    values.setdefault(("people", "person_id"), {"0" * 16})
+    for path in paths:
+        for name, value in match_of(scene, path)[1].items():
+            values.setdefault((path.split("/")[1], name), set()).add(str(value))
     values["rooms", "room_id"], values["static", "name"] = {scene.room}, {"pages/site.css"}
-    for route in scene.routes:
+    # Those that name something come first, while the outsider has nothing of their own under the same name.
+    for route in sorted(scene.routes, key=lambda route: not route.param_convertors):
         names = list(route.param_convertors)
         choices = [values.get((route.path.split("/")[1], name)) for name in names]
         assert all(choices), f"No page of the victim's leads to {route.path}. Give the scene what it needs."
         for method, chosen in itertools.product(
             sorted((route.methods or {"GET", "POST"}) - {"HEAD"}), itertools.product(*map(sorted, choices))
         ):
-            yield route, method, dict(zip(names, chosen, strict=True)), form
+            yield route, method, dict(zip(names, chosen, strict=True)), forms.get(route.path, {})
 
 
 async def send(visitor, route, method, parameters, form):
-    query = {"q": "canoe", "query": "canoe", "before": 99} if "?" not in route.path else {}
     body = {"data": form} if method == "POST" else {}
+    query = {"q": "canoe", "before": 99}
     return await visitor.http.request(method, route.path_format.format(**parameters), params=query, **body)
 
 
@@ -261,10 +258,14 @@ async def test_the_same_forms_do_change_the_senders_own_space(world):
     scene = await Scene(world, "person", "nobody").fill()
     forms = [request async for request in requests_for(scene) if request[1] == "POST"]
     own = [it for it in forms if it[0].path.startswith(("/rooms/", "/journal/", "/clients/"))]
-    effective = set()
-    for request in sorted(own, key=lambda it: it[0].path.endswith(("delete", "forget", "reset"))):
+    for path in sorted({route.path for route, *_ in own}, key=_how_late):
         before = scene.records()
-        await send(scene.victim, *request)
-        if scene.records() != before:
-            effective.add(request[0].path)
-    assert effective == {route.path for route, *_ in own}
+        for request in own:
+            if request[0].path == path and scene.records() == before:
+                await send(scene.victim, *request)
+        assert scene.records() != before, path
+
+
+def _how_late(path):
+    """What removes something comes after whatever needs it."""
+    return [path.endswith(ending) for ending in ("delete", "forget", "revoke", "{control}", "settle")]
