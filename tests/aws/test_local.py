@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
+from handler.tools.catalog import GROUPS
 from tests.aws.emulator import PYTHON, emulated, install_runtime_client
 from tests.aws.tooling import FUNCTIONS, make, stand_in
 from tests.handler.web.signin.moderator import AS_BROWSER, signed_in
@@ -76,7 +77,7 @@ def test_the_artifact_keeps_itself_warm(run):
 
 def test_the_sample_api_events_are_answered(app):
     assert json.loads(app.invoke(sample("health"))["body"])["auth"] is True
-    assert len(result_of(app.invoke(sample("list-tools")))["tools"]) == 19
+    assert len(result_of(app.invoke(sample("list-tools")))["tools"]) == sum(map(len, GROUPS.values()))
     assert json.loads(result_of(app.invoke(sample("start-debate")))["content"][0]["text"])["turn"]["index"] == 1
 
 
