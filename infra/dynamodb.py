@@ -32,6 +32,7 @@ from core.store import (
     stored_due,
     unavailable,
 )
+from infra.compression import compress, expand
 
 if TYPE_CHECKING:
     from mypy_boto3_dynamodb import DynamoDBClient
@@ -43,6 +44,8 @@ SHARDS = 8
 _BUSIER = {Queue.TRANSCRIPT: 4, Queue.HISTORY: 2}
 # Spaces share the shards. This many keys still cost no more to read than one.
 _GLANCED = 16
+# A body up to this size fits one write unit beside its keys, so it is left readable.
+_PLAIN_BYTES = 800
 
 _RACES = {"ConditionalCheckFailed", "TransactionConflict"}
 _THROTTLES = {"ProvisionedThroughputExceeded", "RequestLimitExceeded", "Throttling", "ThrottlingError"}
@@ -223,6 +226,9 @@ def _item(record: Record) -> dict[str, Any]:
         "fmt": {"N": str(record.format)},
         "body": {"S": record.body},
     }
+    if record.format > 1 and len(body := record.body.encode()) > _PLAIN_BYTES:
+        # A format 1 release reads `body` before it sees the format and refuses the record.
+        item |= {"body": {"S": ""}, "zip": {"B": compress(body)}}
     if record.due:
         item["due_queue"] = {"S": _index_key(record.due.queue, _shard(record.key.partition), record.format)}
         item["due_at"] = {"N": str(record.due.at)}
@@ -231,7 +237,11 @@ def _item(record: Record) -> dict[str, Any]:
 
 def _record(item: Mapping[str, Any]) -> Record:
     due = stored_due(item["due_queue"]["S"].partition("#")[0], int(item["due_at"]["N"])) if "due_at" in item else None
-    return Record(_key_of(item), item["ver"]["S"], item["body"]["S"], due, int(item["fmt"]["N"]))
+    return Record(_key_of(item), item["ver"]["S"], body_of(item), due, int(item["fmt"]["N"]))
+
+
+def body_of(item: Mapping[str, Any]) -> str:
+    return expand(item["zip"]["B"]) if "zip" in item else str(item["body"]["S"])
 
 
 def _reasons(error: ClientError) -> set[str]:

@@ -7,7 +7,11 @@ INDEX_KEY = ("due_queue", "due_at")
 
 
 def size(item):
-    return sum(len(name) + len(str(next(iter(value.values()))).encode()) for name, value in (item or {}).items())
+    return sum(len(name) + _bytes_in(*value.values()) for name, value in (item or {}).items())
+
+
+def _bytes_in(value):
+    return len(value if isinstance(value, bytes) else str(value).encode())
 
 
 class Meter:

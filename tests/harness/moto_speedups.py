@@ -2,6 +2,7 @@
 
 import copy
 import json
+from base64 import b64encode
 from collections import defaultdict
 from functools import cache
 
@@ -21,7 +22,8 @@ def _serialized(handler, result):
     """Items that have been read are already in the wire's form, and moto would walk each against the API's model."""
     if isinstance(result, DynamoResult) and handler._get_action() in ("GetItem", "Query", "Scan"):
         headers = handler.response_headers | {"content-type": "application/x-amz-json-1.0", "status": 200}
-        return 200, headers, json.dumps({name: value for name, value in result.result.items() if value is not None})
+        answer = {name: value for name, value in result.result.items() if value is not None}
+        return 200, headers, json.dumps(answer, default=lambda binary: b64encode(binary).decode())
     return responses.BaseResponse.serialized(handler, result)
 
 

@@ -8,6 +8,7 @@ from core.clock import DAY, MINUTE, SECOND, day_of
 from handler.protocol.server import build_server
 from handler.settings import read_settings
 from handler.wiring import wire
+from infra.dynamodb import body_of
 from tests.harness.assistant import connect
 from tests.harness.environment import variables
 
@@ -52,7 +53,7 @@ class World:
         store = self.engine.store
         if "BRAIN_FIGHT_TABLE" in self.storage:
             pages = store.client.get_paginator("scan").paginate(TableName=store.table, ConsistentRead=True)
-            return {(it["pk"]["S"], it["sk"]["S"]): it["body"]["S"] for page in pages for it in page["Items"]}
+            return {(it["pk"]["S"], it["sk"]["S"]): body_of(it) for page in pages for it in page["Items"]}
         with store.transaction() as connection:
             return {(row[0], row[1]): row[2] for row in connection.execute("SELECT partition, sort, body FROM records")}
 

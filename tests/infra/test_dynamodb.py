@@ -209,3 +209,22 @@ def test_credentials_that_cannot_be_used_are_named(world, monkeypatch, tmp_path,
             patch.setenv(name, str(value))
         with pytest.raises(Refusal, match=cause):
             DynamoStore(connect(), "table").get(Key("p", "a"))
+
+
+def stored_item(store, body, **more):
+    store.commit([Put(Record(Key("p", "s"), "v", body, **more), None)])
+    return store.client.get_item(TableName=store.table, Key={"pk": {"S": "p"}, "sk": {"S": "s"}})["Item"]
+
+
+def test_a_long_body_is_stored_smaller_and_comes_back_whole(services):
+    store, body = services.engine.store, json.dumps([f"第{n}句, line {n}" for n in range(200)], ensure_ascii=False)
+    item = stored_item(store, body)
+    assert item["body"] == {"S": ""}
+    assert len(item["zip"]["B"]) < len(body.encode()) / 2
+    assert store.get(Key("p", "s")).body == body
+    assert [it.body for it in store.page("p", "", after=None, limit=9, descending=False)] == [body]
+
+
+@pytest.mark.parametrize(("length", "format_"), [(800, 2), (5_000, 1)])
+def test_a_short_body_and_a_format_1_body_are_stored_as_they_are(services, length, format_):
+    assert stored_item(services.engine.store, "x" * length, format=format_)["body"] == {"S": "x" * length}
