@@ -17,7 +17,9 @@ from tests.harness.wire import HEADERS, Pipe
 ROUNDS = 15
 AWSLABS = ROOT / ".venv-bench"
 ECHO = tool_call("echo", text="Should I quit my job tomorrow?")
-START = tool_call("start_debate", context="Should I quit my job tomorrow?")
+START = tool_call(
+    "start_debate", context="Should I quit my job tomorrow?", stakes="real", options=["quit tomorrow", "stay for now"]
+)
 
 
 def on_stdio(message, environment, module):
@@ -49,7 +51,7 @@ def main():
         with scratch_storage() as storage:
             return on_stdio(START, storage, "handler")
 
-    compare("stdio on SQLite", *medians(ours, lambda: on_stdio(ECHO, {}, "tests.bench.floor")), "the floor", 1.15)
+    compare("stdio on SQLite", *medians(ours, lambda: on_stdio(ECHO, {}, "tests.bench.floor")), "the floor", 1.1)
 
     install = ["pip", "install", "--quiet", "--compile-bytecode", "--no-deps", "--python", sys.executable]
     subprocess.run([UV, *install, "--target", AWSLABS, "awslabs.mcp-lambda-handler"], check=True)
@@ -64,5 +66,5 @@ def main():
             lambda: on_lambda(ECHO, {}, "tests.bench.floor_lambda.handler"),
             lambda: on_lambda(ECHO, {"PYTHONPATH": str(AWSLABS)}, "tests.bench.floor_awslabs.handler"),
         )
-    compare("Lambda on DynamoDB", handler, floor, "the floor with a boto3 client", 1.15)
+    compare("Lambda on DynamoDB", handler, floor, "the floor with a boto3 client", 1.1)
     compare("Lambda on DynamoDB", handler, awslabs, "awslabs with a boto3 client")

@@ -9,6 +9,8 @@ import time
 from collections import Counter
 from contextlib import redirect_stderr
 from dataclasses import replace
+from itertools import islice
+from random import Random
 from statistics import median
 
 from mangum import Mangum
@@ -16,15 +18,15 @@ from mangum import Mangum
 from core.retention import sweep
 from handler.web.app import build_app
 from handler.wiring import DYNAMODB_POLL_SECONDS
+from tests.bench import workloads
 from tests.bench.figures import limit
 from tests.bench.meter import Meter
-from tests.harness.assistant import SEED
 from tests.harness.dynamo import fresh_table, moto_server
 from tests.harness.environment import ROOT, variables
 from tests.harness.gateway import Instance, api_event
 from tests.harness.lambda_main import context
 from tests.harness.rpc import request, tool_call, tool_result
-from tests.harness.wire import HEADERS, play
+from tests.harness.wire import HEADERS
 from tests.harness.world import World
 
 # Dollars, in us-east-1, with no free tier.
@@ -105,25 +107,41 @@ def itemised(used):
     return "  " + ", ".join(f"{used[name]:,.0f} {name} ${price * used[name]:.4f}" for name, price in PRICES.items())
 
 
+def a_thousand(scripts, world, aws):
+    """What 1,000 debates use, with the later removal of their transcripts and of themselves."""
+    random = Random(0)
+
+    def debates():
+        for script in islice(scripts, DEBATES):
+            script.play(aws.call)
+            # Times that lay close together would compress better than real ones.
+            world.clock.advance(minutes=random.uniform(1, 600))
+
+    def tidy():
+        world.clock.advance(days=15)
+        sweep(aws.engine)
+
+    # The history is full from here on, so each new debate costs an old one's deletion.
+    debates()
+    tidy()
+    return aws.usage(debates, 1000 / DEBATES) + aws.usage(tidy, 1000 / DEBATES)
+
+
 def main():
-    with moto_server(), fresh_table() as table:
+    with moto_server():
+        for name, scripts in (("varied", workloads.varied()), ("repeated", workloads.repeated())):
+            with fresh_table() as table:
+                world = World(variables(table=table))
+                used = a_thousand(scripts, world, Deployment(world))
+            limit(f"1,000 {name} four-turn debates, with their retention", dollars(used), 0.03, "dollars")
+            print(itemised(used))
+        the_rest()
+
+
+def the_rest():
+    with fresh_table() as table:
         world = World(variables(table=table))
         aws = Deployment(world)
-
-        def debates():
-            for _ in range(DEBATES):
-                list(play(aws.call, seed=SEED))
-
-        def tidy():
-            world.clock.advance(days=15)
-            sweep(aws.engine)
-
-        # The history is full from here on, so each new debate costs an old one's deletion.
-        debates()
-        tidy()
-        used = aws.usage(debates, 1000 / DEBATES) + aws.usage(tidy, 1000 / DEBATES)
-        limit("1,000 four-turn debates, with their retention", dollars(used), 0.05, "dollars")
-        print(itemised(used))
         listing = aws.usage(lambda: aws.post(request("tools/list")), 1000)
         print(f"  each further request that a client makes per debate, such as tools/list: ${dollars(listing):.4f}")
 
