@@ -10,7 +10,9 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
+        """A copy with some fields changed, or itself if none would be."""
+        if changes.items() <= self.__dict__.items():
+            return self
         if not changes.keys() <= self.__pydantic_fields__.keys():
             unknown = ", ".join(sorted(changes.keys() - self.__pydantic_fields__.keys()))
             raise TypeError(f"{type(self).__name__} has no field named {unknown}")

@@ -38,6 +38,7 @@ class Services:
     hurried: Callable[[Callable[[], Any]], Any] = operator.call  # raises WouldWait rather than wait for a lock
     stopping: threading.Event = field(default_factory=threading.Event)  # set once the process is about to end
     fetch_document: Callable[[str], Awaitable[bytes]] = _fetch_nothing  # an OAuth client's metadata, by its id
+    afterwards: Callable[[Callable[[], None]], None] = operator.call  # may put an action off until after the answer
 
     def for_member(self, member: Member | None) -> "Services":
         """These services in a person's space, for one request. None stands for the owner."""

@@ -50,25 +50,26 @@ class _File(BaseModel, frozen=True, extra="forbid", defer_build=True):
 def classed(text: str) -> tuple[list[tuple[int, int]], str]:
     """Where each word is, and a string of their classes."""
     matches = list(_WORD.finditer(text))
-    words = [_fold(match[0][:_LONGEST_WORD]) for match in matches] + ["."]
-    spans, classes, before, taken = [], [], WordClass.FULL_STOP, 0
-    for at, match in enumerate(matches):
-        if at >= taken:
-            length, found = _longest(words, at, counting=before in _COUNTS)
-            kind = found or _class(match[0][:_LONGEST_WORD], opens=before is WordClass.FULL_STOP)
-            # The end of "Elden Ring" is no noun.
-            before = WordClass.CAPITAL if before in _NAMES and kind in _NOUNS and match[0].istitle() else kind
-            taken = at + length
-            spans.append((match.start(), matches[taken - 1].end()))
-            classes.append(before)
+    typed = [match[0][:_LONGEST_WORD] for match in matches]
+    words, english, full_stop = [*map(_fold, typed), "."], _lexicon(Language.EN), WordClass.FULL_STOP
+    spans, classes, before, at = [], [], full_stop, 0
+    while at < len(matches):
+        if is_han(words[at]):
+            length, kind = _longest(words, at, counting=before in _COUNTS)
+        elif pair := english.get(f"{words[at]}_{words[at + 1]}"):
+            length, kind = 2, pair
+        else:
+            length, kind = 1, _class(typed[at], opens=before is full_stop)
+        # The end of "Elden Ring" is no noun.
+        before = WordClass.CAPITAL if before in _NAMES and kind in _NOUNS and typed[at].istitle() else kind
+        spans.append((matches[at].start(), matches[at + length - 1].end()))
+        classes.append(before)
+        at += length
     return spans, "".join(classes)
 
 
-def _longest(words: list[str], at: int, *, counting: bool) -> tuple[int, WordClass | None]:
-    """The longest listed run of characters, or pair of words. After a number, 两周一次 holds 周 and not 周一."""
-    if not is_han(words[at]):
-        pair = _lexicon(Language.EN).get(f"{words[at]}_{words[at + 1]}")
-        return (2, pair) if pair else (1, None)
+def _longest(words: list[str], at: int, *, counting: bool) -> tuple[int, WordClass]:
+    """The longest listed run of Han characters. After a number, 两周一次 holds 周 and not 周一."""
     lexicon = _lexicon(Language.ZH)
     best = 1, WordClass.OTHER
     for size, run in enumerate(accumulate(words[at : at + _LONGEST_HAN]), 1):

@@ -44,12 +44,13 @@ class Relatedness:
         self._names = set(new.names.split())
         self._words = set(new.words.split())
         self._meanings = self._words.union(*map(synonyms, self._words))
+        self._telling = {term for term in self._meanings if not is_commonplace(term)}
 
     def of(self, old: Subject) -> float:
         words = old.words.split()
         score = self._topics(old.topic)
         shared = self._meanings.intersection(words)
-        if telling := sum(not is_commonplace(term) for term in shared):
+        if telling := len(shared & self._telling):
             # People often type a name in lower case, so it is enough that either text shows it to be one.
             names = shared & self._words & self._names.union(old.names.split())
             overlap = _OVERLAP * telling / min(len(self._words), len(words))

@@ -6,9 +6,11 @@ import sys
 import threading
 from argparse import Namespace
 from contextlib import closing, redirect_stdout
+from dataclasses import replace
 
 import anyio
 
+from handler.deferring import Deferrer
 from handler.logs import start_logging
 from handler.protocol.server import build_server
 from handler.protocol.stdio_transport import StdioTransport
@@ -23,8 +25,8 @@ EXIT_SECONDS = 3
 def run(settings: Settings, options: Namespace) -> None:
     start_logging()
     services = wire_server(settings)
-    with closing(services.engine.store):
-        signals = anyio.run(_serve, services)
+    with closing(services.engine.store), closing(Deferrer()) as deferrer:
+        signals = anyio.run(_serve, replace(services, afterwards=deferrer.defer))
     if signals:
         sys.exit(128 + signals[0])
 

@@ -39,8 +39,11 @@ class _TooLong:
     tail: bytes
 
 
-class StdioTransport:
-    """`stopping` is set once no more input will be read."""
+class StdioTransport(ObjectReceiveStream[SessionMessage], ObjectSendStream[SessionMessage]):
+    """Both of the server's streams, so that no message waits for a task to pass it on.
+
+    `stopping` is set once no more input will be read.
+    """
 
     def __init__(self, source: BinaryIO, sink: BinaryIO, stopping: threading.Event) -> None:
         self._source, self._sink, self._stopping = source, sink, stopping
@@ -53,15 +56,28 @@ class StdioTransport:
         self._hand_over(None)
 
     async def serve(self, server: Server) -> None:
-        to_server, from_client = anyio.create_memory_object_stream[SessionMessage | Exception]()
-        to_client, from_server = anyio.create_memory_object_stream[SessionMessage]()
         # A daemon, because a read cannot be cancelled and must not keep the process alive.
         threading.Thread(target=self._read, daemon=True).start()
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self._pass_in, to_server)
-            tasks.start_soon(self._pass_out, from_server)
-            with to_client:
-                await server.run(from_client, to_client, server.create_initialization_options())
+        await server.run(self, self, server.create_initialization_options())
+
+    async def receive(self) -> SessionMessage:
+        while (line := await self._lines.get()) is not None:
+            if message := self._message_in(line):
+                self._expect_answer(message)
+                return SessionMessage(message)
+        self._stopping.set()
+        with anyio.move_on_after(GRACE_SECONDS):
+            while self._unanswered:  # noqa: ASYNC110 - once in a process's life, so not worth an event
+                await anyio.sleep(0.01)
+        raise anyio.EndOfStream
+
+    async def send(self, item: SessionMessage) -> None:
+        self._write(item.message.model_dump_json(by_alias=True, exclude_unset=True))
+        if isinstance(item.message, types.JSONRPCResponse | types.JSONRPCError):
+            self._unanswered.discard(str(item.message.id))
+
+    async def aclose(self) -> None:
+        """The files belong to the caller."""
 
     def _read(self) -> None:
         with suppress(OSError):
@@ -72,24 +88,6 @@ class StdioTransport:
     def _hand_over(self, line: bytes | _TooLong | None) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
-
-    async def _pass_in(self, to_server: ObjectSendStream[SessionMessage | Exception]) -> None:
-        async with to_server:
-            while (line := await self._lines.get()) is not None:
-                if message := self._message_in(line):
-                    self._expect_answer(message)
-                    await to_server.send(SessionMessage(message))
-            self._stopping.set()
-            with anyio.move_on_after(GRACE_SECONDS):
-                while self._unanswered:  # noqa: ASYNC110 - once in a process's life, so not worth an event
-                    await anyio.sleep(0.01)
-
-    async def _pass_out(self, from_server: ObjectReceiveStream[SessionMessage]) -> None:
-        async with from_server:
-            async for sent in from_server:
-                self._write(sent.message.model_dump_json(by_alias=True, exclude_unset=True))
-                if isinstance(sent.message, types.JSONRPCResponse | types.JSONRPCError):
-                    self._unanswered.discard(str(sent.message.id))
 
     def _expect_answer(self, message: types.JSONRPCMessage) -> None:
         # A subscription is answered only when it ends, and a cancelled request never is.

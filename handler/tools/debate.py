@@ -1,6 +1,7 @@
 """The tools that stage a debate."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from core import limits
@@ -65,7 +66,7 @@ def start_debate(
     started = engine.run(starting.start_debate, dilemma)
     if isinstance(started, Care):
         return debate_views.care(started)
-    _tidy(engine, session_id)
+    call.services.afterwards(partial(_tidy, engine, session_id))
     return {
         "conflictId": started.debate.id,
         "turn": debate_views.turn(started.debate, 1),
