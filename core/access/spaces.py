@@ -77,6 +77,10 @@ class SpaceStore:
         return records
 
     def commit(self, changes: Sequence[Change]) -> None:
+        for change in changes:
+            # An earlier attempt may have read a record that has since been deleted.
+            if isinstance(change, Put) and change.expected is None:
+                self._sizes.pop(change.record.key, None)
         sizes = dict(map(_size_after, changes))
         placed = [self._placed(change) for change in changes]
         counted = self._counted(sizes)
@@ -140,7 +144,9 @@ class SpaceStore:
             self._commit_with(person.but(counted_at=now), [])
             blocks = self._recount(person)
             self._member = None
-            self._commit_with(self._current().person.but(blocks=blocks), [])
+            latest = self._current().person
+            # The recount may have missed what other calls added meanwhile.
+            self._commit_with(latest.but(blocks=blocks + max(0, latest.blocks - person.blocks)), [])
         if not byte_cap.has_room(self._current().person, growth, cap):
             raise byte_cap.space_full(cap)
 

@@ -115,3 +115,31 @@ async def test_a_persons_call_makes_one_more_request_than_the_owners_counting_in
                 counts[name].append(len(requests))
     assert counts["ann"] == [count + 1 for count in counts["owner"]]
     assert world.engine.run(people.named, "Ann").used_at
+
+
+def test_a_record_that_another_call_deleted_is_counted_again_when_it_is_made_anew(world, person):
+    key, one = Key("p", "s"), space(world, person).store
+    making = [Put(Record(key, "v", "x" * 100_000), None)]
+    one.commit(making)
+    before, other = used(world, person), space(world, person).store
+    other.commit([Delete(key, other.get(key).version)])
+    assert one.page("p", "", after=None, limit=1, descending=False) == []
+    world.engine.run(lambda _: one.commit(making))
+    assert used(world, person) == before > 0
+
+
+def test_what_is_written_during_a_recount_stays_counted(world, person, monkeypatch):
+    keys = fill(space(world, person).store, 300_000)
+    for key in keys:
+        space(world, person).store.commit([Delete(key, None)])
+    world.clock.advance(minutes=60)
+    page = world.engine.store.page
+
+    def page_then_write(*range_, **limits):
+        found = page(*range_, **limits)
+        space(world, person, cap=None).store.commit([Put(Record(Key("p", "late"), "v", "x" * 300_000), None)])
+        return found
+
+    monkeypatch.setattr(world.engine.store, "page", page_then_write)
+    space(world, person).store.commit([Put(Record(keys[0], "v", "x" * 300_000), None)])
+    assert used(world, person) == pytest.approx(600_000, abs=2 * byte_cap.BLOCK)
