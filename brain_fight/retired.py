@@ -6,8 +6,9 @@ from starlette.requests import Request
 
 from core.access.grants import holder_of
 from core.access.server_identity import ServerIdentity
-from core.reading.relatedness import ENOUGH, Relatedness, subject_of
+from core.reading.topics import GENERIC
 from core.refusal import Refusal
+from core.text.terms import is_commonplace, is_word, synonyms, terms
 from core.unit_of_work import Work
 from handler.settings import Settings
 from handler.web.address import base_url
@@ -21,9 +22,22 @@ class Realm(ServerIdentity):
 
 def most_related(context: str, topic_id: str, earlier: Sequence[tuple[str, str]]) -> int | None:
     """The index of the closest of `earlier`, which holds contexts and topic ids newest first, if any is close."""
-    relatedness = Relatedness(subject_of(topic_id, [context]))
-    scores = [relatedness.of(subject_of(topic, [other])) for other, topic in earlier]
-    return scores.index(max(scores)) if scores and max(scores) >= ENOUGH else None
+    scores = [_by_topic(topic_id, topic) + _by_words(context, other) for other, topic in earlier]
+    return scores.index(max(scores)) if scores and max(scores) >= 2 else None
+
+
+def _by_topic(one: str, other: str) -> float:
+    if GENERIC in (one, other):
+        return 0
+    return 2 if one == other else -1
+
+
+def _by_words(context: str, earlier: str) -> float:
+    """Unlike today's rating, it gives a name no more weight than another word."""
+    new, old = (set(filter(is_word, terms(text))) for text in (context, earlier))
+    shared = [term for term in old if term in new or not synonyms(term).isdisjoint(new)]
+    telling = sum(not is_commonplace(term) for term in shared)
+    return telling + 0.4 * min(len(shared) - telling, 2) + 3 * telling / min(len(new), len(old)) if telling else 0
 
 
 def admits(work: Work, realm: ServerIdentity, access_token: str) -> bool:
