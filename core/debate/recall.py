@@ -8,10 +8,13 @@ from core.debate.expiry import visible
 from core.debate.recall_index import PAGE_SIZE, PAGES
 from core.debate.session import Session
 from core.reading.relatedness import subject_of
+from core.store import FORMAT
 from core.unit_of_work import decode
 
 # The closest may have expired or been wiped, and not yet been swept.
 TRIES = 3
+# What a start's one commit has room for beside the index. Retention refiles any others.
+REFILED, REFILED_LENGTH = 8, 50_000
 
 
 def recall(session: Session, debate: Debate) -> Summary | None:
@@ -32,13 +35,19 @@ def recall(session: Session, debate: Debate) -> Summary | None:
 
 
 def _index_earlier_debates(session: Session) -> None:
-    """Debates stored in format 1 have no entries, so a session's first start makes them."""
+    """Debates stored in format 1 have no entries and no reminders, so a session's first start makes them."""
     work = session.work
     if session.bonds:
         newest = work.records(session.stage.partition, keys.DEBATE, descending=True, batch=100)
+        look_backs = []
         for record in islice(newest, PAGES * PAGE_SIZE):
             debate = decode(Debate, record)
             session.recall_index.follow(debate, None, None if session.is_wiped(debate) else debate)
+            is_waiting = debate.settlement and debate.awaits_look_back and not session.is_wiped(debate)
+            if is_waiting and record.format < FORMAT and len(record.body) < REFILED_LENGTH:
+                look_backs.append(record)
+        for record in look_backs[:REFILED]:
+            session.refile(work.adopt(Debate, record))
         # Forgetting a debate writes its bond, so this cannot index one that was forgotten meanwhile.
         for bond in session.bonds.values():
             work.put(bond)

@@ -98,23 +98,34 @@ async def test_a_parked_debate_alone_keeps_its_session_and_goes_with_a_wipe(worl
     assert world.dump() == {}
 
 
-@pytest.mark.parametrize("has_transcript", [True, False])
-async def test_a_due_entry_that_format_1_left_in_retentions_queues_is_kept_and_mentioned(world, has_transcript):
-    async with world.connect(**STRICT) as assistant:
-        debate = await assistant.settle("Sell the van?")
-        await assistant.report(debate)
-        if not has_transcript:
-            stored = world.engine.run(find, debate["conflictId"]).debate
-            world.engine.run(lambda work: (found := find(work, stored.id)).save(found.debate.without_transcript()))
-        record = world.engine.store.get(world.engine.run(find, debate["conflictId"]).debate.key)
-        body = json.dumps(json.loads(record.body) | {"revisit_on": world.clock.day(days=1)})
-        due = Due(Queue.TRANSCRIPT, world.clock() + DAY) if has_transcript else None
-        world.engine.store.commit([Put(record._replace(body=body, due=due, format=1), record.version)])
-        world.clock.advance(days=30)
-        assert not any(sweep(world.services(history_keep=0, outcome_keep=0).engine).removed.values())
-        assert (await assistant.whole(debate))["outcome"]["actualChoice"] == "angel"
-        assert len((await assistant.start())["lookBack"]) == 1
+def rewrite_as_format_1(world, key, due=None, **changes):
+    record = world.engine.store.get(key)
+    body = json.dumps(json.loads(record.body) | changes)
+    world.engine.store.commit([Put(record._replace(body=body, due=due, format=1), record.version)])
+
+
+@pytest.mark.parametrize("is_queued", [True, False])
+async def test_a_due_entry_that_format_1_left_to_retention_is_kept_and_mentioned(world, assistant, is_queued):
+    debate = await assistant.settle("Sell the van?")
+    await assistant.report(debate)
+    key, due = world.engine.run(find, debate["conflictId"]).debate.key, Due(Queue.TRANSCRIPT, world.clock() + DAY)
+    rewrite_as_format_1(world, key, due if is_queued else None, revisit_on=world.clock.day(days=1))
+    world.clock.advance(days=30)
+    assert not any(sweep(world.services(history_keep=0, outcome_keep=0).engine).removed.values())
+    assert (await assistant.whole(debate))["outcome"]["actualChoice"] == "angel"
+    assert len((await assistant.start())["lookBack"]) == 1
     assert world.engine.run(Session.named, "default").bonds["general"].history.count == 0
+
+
+async def test_an_entry_that_format_1_pinned_for_a_day_since_answered_goes_back_under_the_cap(world, assistant):
+    debate = await assistant.settle()
+    await assistant.report(debate)
+    await update(assistant, debate, keep=True)
+    key = world.engine.run(find, debate["conflictId"]).debate.key
+    rewrite_as_format_1(world, key, Due(Queue.FIXED, 0), keep=False, revisit_on=world.clock.day(days=-1))
+    sweep(world.engine)
+    bond = world.engine.run(Session.named, "default").bonds["general"]
+    assert (bond.pinned, bond.history.count) == (0, 1)
 
 
 async def test_a_duel_that_ends_with_no_verdict_parks_a_saved_debate(world, assistant):
@@ -123,3 +134,12 @@ async def test_a_duel_that_ends_with_no_verdict_parks_a_saved_debate(world, assi
     world.engine.run(moderating.complete, await assistant.open_room(conflict_id=van["conflictId"]))
     assert (await assistant.whole(van))["parked"]
     assert (await assistant.end(van, "devil"))["winner"] == "devil"
+
+
+async def test_the_first_start_after_an_upgrade_mentions_a_day_that_format_1_stored_and_no_later_one(world, assistant):
+    debate = await assistant.settle("Sell the van?")
+    rewrite_as_format_1(world, world.engine.run(find, debate["conflictId"]).debate.key, revisit_on=world.clock.day())
+    rewrite_as_format_1(world, world.engine.run(Session.named, "default").stage.key, is_indexed=False)
+    assert [it["context"] for it in (await assistant.start("Tea?"))["lookBack"]] == ["Sell the van?"]
+    sweep(world.engine)
+    assert "lookBack" not in await assistant.start("Coffee?")

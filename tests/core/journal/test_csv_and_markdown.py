@@ -100,6 +100,7 @@ async def test_what_a_template_added_to_a_seed_is_left_out_and_a_logged_decision
 async def test_an_open_debate_does_not_give_away_its_likely_winner(debate):
     row = spreadsheet(debate.but(settlement=None, outcome=None))
     assert (row["Status"], row["Winner"], row["Choice"]) == ("open", "", "")
+    assert spreadsheet(debate.but(settlement=None, parked=True))["Status"] == "parked"
 
 
 async def test_no_cell_runs_as_a_formula(debate):

@@ -4,7 +4,8 @@ import pytest
 
 from core.refusal import Refusal
 from core.retention import sweep
-from tests.core.transfer.moving import export, move, parsed, restore, unparsed
+from core.transfer.retention_losses import foresee_losses
+from tests.core.transfer.moving import export, lines_of, move, parsed, restore, unparsed
 
 
 async def answered(assistant, confidence, happened="yes"):
@@ -60,3 +61,9 @@ async def test_an_entry_that_could_never_be_stored_is_refused(world, assistant, 
     lines[2]["debate"] |= change
     with pytest.raises(Refusal, match=cause):
         restore(other.engine, unparsed(lines))
+
+
+async def test_retention_is_no_reason_to_refuse_what_is_exempt_from_it(world, assistant, other):
+    await assistant.report(await assistant.call("log_decision", context="Go?", choice="Go"))
+    strict = other.services(history_keep=0, outcome_keep=0).engine
+    assert not foresee_losses(strict, lines_of(export(world.engine)))

@@ -1,16 +1,15 @@
 """The calendar is written with icalendar, and read back here with vobject."""
 
 import re
-import subprocess
 from datetime import date, timedelta
 
 import pytest
 import vobject
 
 from core.access import people
+from tests.handler.transfer_commands import output
 from tests.handler.web.pages.forms import form_at
 from tests.handler.web.signin.moderator import signed_in, visitor
-from tests.harness.environment import COMMAND
 
 AWKWARD = "搬去南京; or \\ stay, \x07really?\nEND:VEVENT " + "长" * 40
 
@@ -58,7 +57,7 @@ async def test_the_command_writes_the_calendar_and_keeps_a_painful_subject_out_o
     painful = await assistant.settle("Move Mum into care?", stakes="painful")
     await assistant.call("update_debate", conflictId=painful["conflictId"], revisitOn="2040-03-01", nextStep="Ring Mum")
     await log(assistant, "Join Northwind?")
-    text = subprocess.check_output([COMMAND, "export", "--format", "ics"], env=storage).decode()  # noqa: ASYNC221
+    text = output(storage, "export", "--format", "ics").decode()
     assert [it.summary.value for it in events_in(text)] == ["Look back on a decision", "Look back: Join Northwind?"]
     assert "Mum" not in text
 
