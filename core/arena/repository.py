@@ -30,7 +30,9 @@ def speaker(work: Work, room: Room, name: str) -> Agent:
     """The agent that the caller acts as. A guest has one seat, and nobody else has that one."""
     agent = room.agent(name)
     if work.guest and agent.guest != work.guest.pass_id:
-        own = next(it.name for it in room.agents if it.guest == work.guest.pass_id)
+        own = next((it.name for it in room.agents if it.guest == work.guest.pass_id), None)
+        if own is None:
+            raise not_found()
         raise Refusal("not_your_seat", f"Your token is for the seat of {own}. Use that as agent_name.", agent_name=own)
     if agent.guest and not work.guest:
         raise Refusal("not_your_seat", "That seat belongs to a guest. Use another, or ask the moderator to revoke it.")

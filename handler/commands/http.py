@@ -9,6 +9,7 @@ from types import FrameType
 
 import uvicorn
 
+from core.access import people
 from core.access.ip_addresses import is_loopback
 from core.access.sign_ins import generate_key
 from core.refusal import Refusal
@@ -78,4 +79,6 @@ def _announce(services: Services) -> None:
         lines.append(f"Moderator key: {key} (new at each start; keep it and the link from your agents)")
     if not settings.token_hash and not is_loopback(settings.http_host):
         lines.append("Warning: anyone who can reach this address can use it and read its debates. Set --token.")
+    elif not settings.token_hash and services.engine.run(people.everyone):
+        lines.append("Warning: this server has several people, and without --token any of them can act as the owner.")
     print(*lines, sep="\n", file=sys.stderr, flush=True)

@@ -20,6 +20,7 @@ _STATUSES = {
     "person_not_found": 404,
     "invitation_unknown": 404,
     "link_unknown": 404,
+    "feed_ended": 404,
     "session_not_found": 404,
     "conflict_not_found": 404,
     "file_not_found": 404,

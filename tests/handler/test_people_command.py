@@ -6,7 +6,7 @@ import pytest
 
 from handler.cli import main
 from tests.harness.assistant import connect
-from tests.harness.http import serving
+from tests.harness.http import running, serving
 
 
 @pytest.fixture
@@ -69,3 +69,9 @@ def test_a_name_that_is_taken_or_unusable_is_refused(command, name, cause):
 
 def test_removing_a_stranger_says_how_to_see_who_is_here(command):
     assert "people list" in refusal(command, "remove", "Nobody", "--yes")
+
+
+def test_a_server_with_people_and_no_token_warns_as_it_starts(world, command):
+    command("add", "Ann")
+    with running(world.storage) as server:
+        assert "any of them can act as the owner" in server.output

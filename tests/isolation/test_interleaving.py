@@ -111,6 +111,9 @@ async def play(world, steps, names):
         chance.seed(seed)
         if action == "sweep":
             sweep(home.services.engine)
+            stored = list(world.dump().values())
+            for name, player in players.items():
+                player.seen.append(("left by the sweep", sum(f"Should {name} " in body for body in stored)))
         elif who in players:
             await players[who].act(action, Random(seed))
     return {name: await player.story() for name, player in players.items()}
@@ -131,7 +134,9 @@ async def test_each_sees_exactly_what_they_would_have_seen_alone(world, tmp_path
 
 
 @pytest.mark.on_dynamodb
-async def test_on_dynamodb_too(world, tmp_path):
+async def test_on_dynamodb_too(world, tmp_path, monkeypatch):
+    # There a share looks at one queue, drawn by lot, so no two runs are alike even alone. The sweeps still run.
+    monkeypatch.setattr("core.retention.SHARE", 0)
     await check(world, tmp_path, 4, 80)
 
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 import anyio.to_thread
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from core.access.ip_addresses import is_loopback
 from core.journal.calendar_feed import current_feed, make_feed, revoke_feed, subscription_of
 from core.journal.calendar_file import Labels, calendar_text, look_backs
+from core.refusal import Refusal
 from core.unit_of_work import Work
 from handler.web.address import base_url
 from handler.web.journal.area import AREA, debate_path, render
@@ -49,7 +49,9 @@ async def feed(request: Request) -> Response:
     services = services_of(request)
     found = await anyio.to_thread.run_sync(partial(subscription_of, services.engine, request.path_params["secret"]))
     if found is None:
-        raise HTTPException(404)
+        raise Refusal(
+            "feed_ended", "This calendar address has been revoked or replaced. Make a new one in the journal."
+        )
     text = await services.for_member(found.member).run(_text, request, found.feed.language)
     return Response(text, media_type=MEDIA_TYPE)
 

@@ -69,3 +69,10 @@ def test_a_commit_of_the_most_changes_still_fits_when_it_is_counted(world):
     store.commit([Put(Record(Key("p", str(n)), "v1", "x" * 5_000), None) for n in range(MAX_COMMIT_CHANGES)])
     assert len(store.page("p", "", after=None, limit=200, descending=False)) == MAX_COMMIT_CHANGES
     assert world.engine.run(people.named, "Ann").blocks > 0
+
+
+def test_closing_a_space_closes_the_store_beneath_it(world, monkeypatch):
+    store, closed = space_of(world, "Ann"), []
+    monkeypatch.setattr(world.engine.store, "close", lambda: closed.append(True))
+    store.close()
+    assert closed

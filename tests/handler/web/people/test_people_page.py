@@ -1,8 +1,9 @@
 import pytest
 
-from core.access import people, removal
+from core.access import people, removal, spaces
 from core.access.usage import MOST_SESSIONS, usage_of
 from core.retention import sweep
+from core.store import Key
 from tests.handler.web.oauth.applicant import answer_in, granted, registered
 from tests.handler.web.people.household import refused
 
@@ -109,3 +110,15 @@ async def test_on_a_server_with_no_token_the_owner_is_warned_and_a_persons_space
     assert await ann.debates() == []
     ann.token = token[:-1]
     assert await ann.shut_out() == "unauthorized"
+
+
+async def test_purging_does_nothing_to_someone_who_is_here_or_that_is_already_done(world, ann):
+    await ann.settle()
+    key, before = people.key_of(ann.person.id), world.dump()
+    world.engine.run(removal.purge_person, key, 10)
+    assert world.dump() == before
+    removal.remove(world.engine, ann.person.id)
+    before = world.dump()
+    world.engine.run(removal.purge_person, key, 10)
+    world.engine.run(removal.drop_orphan, Key(spaces.partition_of(ann.person.id), "gone"), 10)
+    assert world.dump() == before
