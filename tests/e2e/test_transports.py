@@ -9,14 +9,14 @@ PROTOCOLS = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
 async def live_through_a_decision(assistant):
-    results = await assistant.play("Should I quit to open a bakery?", "devil", seed=SEED, domain="career")
+    results = await assistant.play("Should I quit to open a bakery in Leith?", "devil", seed=SEED, domain="career")
     assert [result["turn"]["speaker"] for result in results[:-1]] == ["devil", "angel", "devil", "angel"]
     await assistant.report(results[0], "devil", sentiment="good", outcomeNote="开张了 🥐")
     standing = await assistant.standing(domain="career")
     assert standing["relationship"]["devilRespect"] == 0.52
     assert standing["recent_outcomes"][0]["outcomeNote"] == "开张了 🥐"
     assert standing["track_record"]["devilGoodCount"] == 1
-    *turns, ended = await assistant.play("Close the bakery to nurse Dad?", stakes="painful", options=["Close", "Hire"])
+    *turns, ended = await assistant.play("Leave Leith to nurse Dad?", stakes="painful", options=["Close", "Hire"])
     assert all(words in turns[0]["performance_instructions"] for words in ("no jokes", "«Hire»", "开张了 🥐"))
     assert ended["winner"] is None
 

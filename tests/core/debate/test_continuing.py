@@ -1,5 +1,7 @@
 import pytest
 
+from core.debate.continuing import Cue, continue_debate
+
 
 async def lines(assistant, debate):
     return [turn["utterance"] for turn in (await assistant.whole(debate))["transcript"]]
@@ -66,3 +68,9 @@ async def test_a_settled_debate_takes_no_more_turns(assistant):
     debate = await assistant.settle()
     refusal = await assistant.refusal("continue_conflict_turn", conflictId=debate["conflictId"])
     assert refusal["error"] == "conflict_not_open"
+
+
+async def test_a_program_that_asks_for_the_turn_after_none_gets_the_first_again(world, assistant):
+    started = await assistant.start()
+    continued = world.engine.run(continue_debate, Cue(debate_id=started["conflictId"], after_turn=0, utterance="Go."))
+    assert (continued.index, continued.debate.turns[0].utterance) == (1, None)
