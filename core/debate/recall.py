@@ -37,16 +37,18 @@ def recall(session: Session, debate: Debate) -> Summary | None:
 def _index_earlier_debates(session: Session) -> None:
     """Debates stored in format 1 have no entries and no reminders, so a session's first start makes them."""
     work = session.work
-    if session.bonds:
+    if session.bonds or session.stage.open:
         newest = work.records(session.stage.partition, keys.DEBATE, descending=True, batch=100)
         look_backs = []
         for record in islice(newest, PAGES * PAGE_SIZE):
             debate = decode(Debate, record)
             session.recall_index.follow(debate, None, None if session.is_wiped(debate) else debate)
-            is_waiting = debate.settlement and debate.awaits_look_back and not session.is_wiped(debate)
-            if is_waiting and record.format < FORMAT and len(record.body) < REFILED_LENGTH:
-                look_backs.append(record)
-        for record in look_backs[:REFILED]:
+            is_waiting = debate.awaits_look_back and not session.is_wiped(debate)
+            # One that was edited since the upgrade is in today's format, and still has no reminder.
+            is_unmentioned = record.format < FORMAT or not debate.is_due_for_revisit(work.now, work.zone)
+            if is_waiting and is_unmentioned and len(record.body) < REFILED_LENGTH:
+                look_backs.append((debate.revisit_at, record))
+        for _, record in sorted(look_backs)[:REFILED]:
             session.refile(work.adopt(Debate, record))
         # Forgetting a debate writes its bond, so this cannot index one that was forgotten meanwhile.
         for bond in session.bonds.values():

@@ -54,7 +54,8 @@ def lines_of_session(engine: Engine, session_id: str) -> Iterator[BondLine | Deb
         )
     for record in records:
         if debate := visible(session, decode(Debate, record)):
-            is_mentioned = session.reminders.was_mentioned(debate)
+            # Format 1 had no reminders, so there the lack of one means nothing.
+            is_mentioned = record.format > 1 and session.reminders.was_mentioned(debate)
             yield DebateLine(debate=debate, is_latest=debate.id == session.stage.latest, is_mentioned=is_mentioned)
 
 

@@ -69,7 +69,7 @@ def _session(records):
     current = sorted(it.id for it in unsettled if not it.parked)
     yield "open debates", sorted(it.id for it in stage.open.values()), current
     yield "parked debates", +Counter(stage.parked), Counter(it.domain for it in unsettled if it.parked)
-    slots = {key.sort for debate in debates for key in pointers_to(debate)}
+    slots = {key.sort for debate in debates for key in pointers_to(debate) if key.partition == stage.partition}
     yield "slots", slots ^ {sort for sort in records if sort.startswith("slot#")}, set()
 
     settled, bonds = [it for it in debates if it.settlement], _all(Bond, records, keys.BOND)

@@ -10,6 +10,7 @@ from core.debate.lookup import find
 from core.debate.session import Session
 from core.retention import sweep
 from core.store import Due, Put, Queue
+from tests.core.transfer.moving import export, restore
 
 STRICT = {"history_keep": 1, "outcome_keep": 1}
 
@@ -143,3 +144,22 @@ async def test_the_first_start_after_an_upgrade_mentions_a_day_that_format_1_sto
     assert [it["context"] for it in (await assistant.start("Tea?"))["lookBack"]] == ["Sell the van?"]
     sweep(world.engine)
     assert "lookBack" not in await assistant.start("Coffee?")
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "an edit", "a restore"])
+@pytest.mark.parametrize("is_settled", [True, False])
+async def test_a_day_that_format_1_stored_is_mentioned_when_it_comes(world, assistant, is_settled, meanwhile):
+    debate = await (assistant.settle if is_settled else assistant.start)("Sell the van?")
+    key = world.engine.run(find, debate["conflictId"]).debate.key
+    rewrite_as_format_1(world, key, revisit_on=world.clock.day(days=2))
+    rewrite_as_format_1(world, world.engine.run(Session.named, "default").stage.key, is_indexed=False)
+    if meanwhile == "an edit":
+        await update(assistant, debate, nextStep="Get a quote")
+        assert "lookBack" not in await assistant.start("Tea?")
+    world.clock.advance(days=2)
+    if meanwhile == "a restore":
+        backup = export(world.engine)
+        await assistant.call("clear_database", confirm=True)
+        restore(world.engine, backup)
+    assert [it["context"] for it in (await assistant.start("Coffee?"))["lookBack"]] == ["Sell the van?"]
+    assert "lookBack" not in await assistant.start("Cocoa?")
