@@ -109,7 +109,7 @@ async def test_only_a_duel_that_is_not_painful_shows_characters_and_a_winner(cli
     pages = (await client.get(f"/rooms/{room}")).text
     await client.post(f"/rooms/{room}/complete", data={"winner": "Claude", "conclusion": "Ask on Sunday."})
     pages += (await client.get(f"/rooms/{room}")).text
-    marks = ("Angel", "Devil", "😇", "😈", "Winner", "Claude wins", "Verdict", "Call the fight")
+    marks = ("Angel", "Devil", "😇", "😈", "Winner", "Claude wins", "Verdict", "Call the fight", ">VS<")
     assert [mark in pages for mark in marks] == [stakes == "real"] * len(marks)
     assert "the decision is on record" in pages
 
