@@ -47,7 +47,7 @@ MODULES = {
     "handler.notices": "handler.import_messages",
     "handler.protocol.calls": "handler.protocol.tool_calls",
     "handler.protocol.joining": "handler.protocol.join_instructions",
-    "handler.startup": "handler.gc_freeze",
+    "handler.startup": "handler.loading",
     "handler.tools.call": "handler.tools.call_context",
     "handler.tools.common": "handler.tools.shared_arguments",
     "handler.tools.kinds": "handler.tools.argument_types",

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from handler.gc_freeze import loading
+from handler.loading import loading
 
 if TYPE_CHECKING:
     from handler.keep_warm import Warmer
