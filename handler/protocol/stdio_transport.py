@@ -65,6 +65,7 @@ class StdioTransport(ObjectReceiveStream[SessionMessage], ObjectSendStream[Sessi
             if message := self._message_in(line):
                 self._expect_answer(message)
                 return SessionMessage(message)
+        self._lines.put_nowait(None)  # The SDK reads again if the input ended before any request.
         self._stopping.set()
         with anyio.move_on_after(GRACE_SECONDS):
             while self._unanswered:  # noqa: ASYNC110 - once in a process's life, so not worth an event
