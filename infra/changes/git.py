@@ -79,13 +79,11 @@ class Git:
         listed = (row.partition("\t") for row in rows if row.startswith("100"))
         return {name: int(about.split()[3]) for about, _, name in listed if about[-1].isdigit()}
 
-    def lines_with(self, words: Sequence[str], commit: str) -> dict[str, int]:
-        """For each of a commit's text files, how many of its lines hold one of these words."""
-        patterns = [part for word in words for part in ("-e", word)]
-        found = self._ask(
-            "grep", "-I", "-c", "-z", "-w", "-F", "--full-name", "--no-color", *patterns, commit, "--", ":/"
-        )
-        return {name: int(count) for name, count in re.findall(rf"{commit}:([^\0]+)\0(\d+)", found or "")}
+    def lines_matching(self, pattern: str, commit: str) -> dict[str, int]:
+        """For each of a commit's text files, how many lines hold whole words that match, in either case."""
+        flags = ("-I", "-c", "-z", "-w", "-i", "-E", "--full-name", "--no-color")
+        found = self._ask("grep", *flags, "-e", pattern, commit, "--", ":/") or ""
+        return {name: int(count) for name, count in re.findall(rf"{commit}:([^\0]+)\0(\d+)", found)}
 
     def content(self, commit: str, name: str) -> bytes:
         return self._output("cat-file", "blob", f"{commit}:{name}")

@@ -1,4 +1,4 @@
-"""Finds the unchanged files that a change touches on: those that use what it defines, and those that it names."""
+"""Finds the unchanged files that a change touches on: those that use what it defines, or define what it uses."""
 
 import re
 from collections import Counter
@@ -14,10 +14,9 @@ MOST_FILES = 10
 MOST_BYTES = 40_000
 
 _MOST_NAMES = 200
-_DEFINITION = re.compile(
-    r"\b(?:def|class|func|function|fn|type|interface|struct|enum|table|view) +(?:\([^)\n]*\) *)?([A-Za-z]\w{2,})",
-    re.IGNORECASE,
-)
+_DEFINES = "def|class|func|function|fn|procedure|type|interface|struct|enum|table|view"
+_DEFINITION = re.compile(rf"\b(?:{_DEFINES}) +(?:\([^)\n]*\) *)?([a-z]\w{{2,}})", re.IGNORECASE | re.ASCII)
+_USE = re.compile(r"\b([a-z]\w{2,})\(|\b(?:from|join|into|update) +([a-z]\w{2,})", re.IGNORECASE | re.ASCII)
 _NAMED_BY_THE_CHANGE = 3  # as telling as this many lines that use it
 
 
@@ -25,8 +24,14 @@ def neighbours(git: Git, commit: str, change: Attachments) -> Iterator[File]:
     """The closest first, in the languages of the change, as they are in `commit`."""
     changed = [PurePosixPath(it.name) for it in change.files]
     text = "\n".join(it.text for it in change.files)
-    defined = list(dict.fromkeys([it.stem for it in changed] + _DEFINITION.findall(text)))[:_MOST_NAMES]
-    closeness = Counter(git.lines_with(defined, commit))
+    defined = [it.stem for it in changed if re.fullmatch(r"[\w-]+", it.stem)] + _DEFINITION.findall(text)
+    used = [called or table for called, table in _USE.findall(text)]
+    closeness: Counter[str] = Counter()
+    for lead, names in (("", defined), (f"({_DEFINES}) +", used)):
+        if names:
+            closeness.update(
+                git.lines_matching(f"{lead}({'|'.join(list(dict.fromkeys(names))[:_MOST_NAMES])})", commit)
+            )
     words, suffixes = set(re.findall(r"[\w-]+", text)), {it.suffix for it in changed} - {""}
     skipped = {it.name for it in change.files} | {it.name for it in change.left_out}
     sizes = {

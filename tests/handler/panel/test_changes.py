@@ -155,8 +155,9 @@ def test_a_change_brings_its_unchanged_callers_and_what_it_imports_unless_paths_
     others = {"shop/refunds.py": "owed = total_for(basket)\n", "rates.py": "VAT = 20\n", "emails.py": "hello = 1\n"}
     unfit = {"notes.md": "total_for\n", ".env.py": "total_for\n", "huge.py": "total_for()\n" * 5_000}
     desk.commit({"totals.py": "import rates\ndef total_for(basket): return 1\n", **others, **unfit})
-    desk.write({"totals.py": "import rates\ndef total_for(basket): return 2\n"})
+    desk.commit({"03_money.py": "def rounded(amount): ...\n"})
+    desk.write({"totals.py": "import rates\ndef total_for(basket): return rounded(2)\n"})
     files = attached()
-    assert sorted(files) == ["rates.py", "shop/refunds.py", "totals.py"]
+    assert sorted(files) == ["03_money.py", "rates.py", "shop/refunds.py", "totals.py"]
     assert files["shop/refunds.py"] == others["shop/refunds.py"]
     assert list(attached("HEAD", "totals.py")) == ["totals.py"]
