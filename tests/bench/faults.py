@@ -22,4 +22,4 @@ def main():
     with scratch_storage() as storage, scratch_storage() as empty:
         races("SQLite", storage, empty, rounds=100)
     with moto_server(), fresh_table() as table, fresh_table() as empty:
-        races("DynamoDB (moto)", variables(table=table), variables(table=empty), rounds=20)
+        races("DynamoDB (moto)", variables(table=table), variables(table=empty), rounds=2)

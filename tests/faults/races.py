@@ -17,23 +17,20 @@ CAP_MB = 0.5
 
 
 class Rivals:
-    """One person's connections to both servers."""
+    """One person's calls to both servers. Each connects anew, since a server hangs up while its rival is slow."""
 
-    def __init__(self, name, lines, pool):
-        self.name, self._lines, self._pool = name, lines, pool
+    def __init__(self, name, token, urls, pool):
+        self.name, self._token, self._urls, self._pool = name, token, list(urls), pool
         self.races = 0
 
     def call(self, tool, /, **arguments):
-        return accepted(self._lines[0].call(tool, **arguments))
+        return accepted(self._send(self._urls[0], (tool, arguments)))
 
     def race(self, *calls):
         """Each call is a tool and its arguments. They change servers each time."""
         self.races += 1
-        self._lines.reverse()
-        sent = [
-            self._pool.submit(line.call, tool, **given) for line, (tool, given) in zip(self._lines, calls, strict=True)
-        ]
-        return [it.result() for it in sent]
+        self._urls.reverse()
+        return list(self._pool.map(self._send, self._urls, calls))
 
     def both(self, tool, one=(), two=(), /, **shared):
         return list(map(accepted, self.race((tool, shared | dict(one)), (tool, shared | dict(two)))))
@@ -41,11 +38,16 @@ class Rivals:
     def whole(self, debate):
         return self.call("find_debates", conflictId=debate["conflictId"])["debates"][0]
 
+    def _send(self, url, call):
+        tool, arguments = call
+        with Line(url, self._token) as line:
+            return line.call(tool, **arguments)
+
 
 @contextmanager
 def rivals(name, token, urls):
-    with Line(urls[0], token) as one, Line(urls[1], token) as two, ThreadPoolExecutor(2) as pool:
-        yield Rivals(name, [one, two], pool)
+    with ThreadPoolExecutor(2) as pool:
+        yield Rivals(name, token, urls, pool)
 
 
 def race(storage, rounds, persons=3):
