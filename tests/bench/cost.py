@@ -135,10 +135,10 @@ def main():
                 used = a_thousand(scripts, world, Deployment(world))
             limit(f"1,000 {name} four-turn debates, with their retention", dollars(used), 0.03, "dollars")
             print(itemised(used))
-        the_rest()
+        besides_debates()
 
 
-def the_rest():
+def besides_debates():
     with fresh_table() as table:
         world = World(variables(table=table))
         aws = Deployment(world)

@@ -34,6 +34,7 @@ def report(name, calls, echoes):
     )
     # A median leaves out whatever is done only now and then, such as scrubbing.
     compare("  a whole debate, by the mean", mean(wholes(calls)), mean(wholes(echoes)), "five of the floor")
+    compare("  the median call", median(calls), median(echoes), "the floor", 1.5)
     print(f"  a turn {median(turn):.2f} ms, an end {median(end):.2f} ms")
 
 
