@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
+from core.base_model import Model
 from core.debate.enums import Choice, Intensity, Milestone, Sentiment, Side, Verdict
-from core.model import Model
 from core.text.data_files import load
 from core.text.language import Language
 

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
+from core.base_model import Model
 from core.clock import Zone, day_of
-from core.model import Model
 from core.refusal import Refusal
 from core.retention_policy import Policy
 from core.store import (

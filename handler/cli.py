@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.refusal import Refusal
 from handler import __version__
-from handler.loading import loading
+from handler.fast_imports import loading
 from handler.panel.flags import add_panel_commands
 
 _HTTP_FLAGS = ("http_host", "http_port", "http_token", "allowed_hosts")

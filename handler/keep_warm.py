@@ -14,7 +14,7 @@ from mcp_types.version import LATEST_HANDSHAKE_VERSION, LATEST_MODERN_VERSION
 
 from core.refusal import Refusal
 from core.store import ping
-from handler.loading import loading
+from handler.fast_imports import loading
 from handler.logs import log, log_fault
 from handler.preloading import preload
 from handler.services import Services

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from handler.loading import loading
+from handler.fast_imports import loading
 
 if TYPE_CHECKING:
     from handler.keep_warm import Warmer

@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.clock import SECOND
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.lambda_wiring import start
 from handler.logs import log
 

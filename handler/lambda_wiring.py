@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cache
 
 from core.engine import Engine
+from core.last_served_retention import last_served, record_served
 from core.refusal import Refusal
-from core.served_retention import last_served, record_served
 from handler.logs import start_logging
 from handler.services import Services
 from handler.settings import read_settings

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from core.access.tokens import sha256
+from core.access.secret_making import sha256
 from core.clock import DAY, MINUTE, Zone
 from core.refusal import Refusal
 from core.retention_policy import Policy

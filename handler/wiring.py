@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.engine import Engine
+from core.last_served_retention import last_served, record_served
 from core.refusal import Refusal
-from core.served_retention import last_served, record_served
 from core.store import Store
 from handler.services import Services
 from handler.settings import Settings
@@ -31,7 +31,7 @@ def wire(settings: Settings) -> Services:
         return Services(settings, engine, DYNAMODB_POLL_SECONDS, is_remote=True, fetch_document=_fetch_document)
 
     from infra.older.converting import open_converting
-    from infra.older.tables import copies
+    from infra.older.detection import copies
     from infra.sqlite.store import SqliteStore
 
     path = settings.db_path.expanduser()
@@ -64,7 +64,7 @@ def wire_command(settings: Settings, *, only_reads: bool = False) -> Services:
 
 
 def _wire_snapshot(settings: Settings) -> Services:
-    from infra.older.tables import copies, is_older
+    from infra.older.detection import copies, is_older
     from infra.sqlite.store import SqliteStore
 
     path = settings.db_path.expanduser()

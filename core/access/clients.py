@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from core.access import client_documents, lifetimes, pending_clients, tokens
-from core.access.tokens import matches_hash, sha256
+from core.access import client_documents, lifetimes, pending_clients, secret_making
+from core.access.secret_making import matches_hash, sha256
 from core.refusal import Refusal
 from core.store import Due, Key, Queue, digest
 from core.unit_of_work import Stored, Work
@@ -36,7 +36,7 @@ class Caller:
 
 def register(work: Work, name: str, redirect_uris: tuple[str, ...], secret: str | None, address: str) -> Client:
     client = Client(
-        id=tokens.new_id(),
+        id=secret_making.new_id(),
         name=name,
         redirect_uris=redirect_uris,
         secret_hash=sha256(secret) if secret else None,
@@ -57,7 +57,7 @@ def adopt(work: Work, client_id: str, body: bytes | Refusal, redirect_uri: str) 
 
 
 def find(work: Work, client_id: str) -> Client:
-    is_well_formed = tokens.ID.fullmatch(client_id) or client_documents.is_address(client_id)
+    is_well_formed = secret_making.ID.fullmatch(client_id) or client_documents.is_address(client_id)
     client = work.get(Client, _key(client_id)) if is_well_formed else None
     if client is None or client.expires_at <= work.now:
         raise Refusal("invalid_client", "No such client is registered, or its registration expired. Register again.")

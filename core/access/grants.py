@@ -1,10 +1,10 @@
 """A grant is one approval and every token that came of it. Deleting its record ends them all at once."""
 
-from core.access import lifetimes, people, tokens
+from core.access import lifetimes, people, secret_making
 from core.access.people import Member
+from core.access.secret_making import TokenType, matches_hash
 from core.access.server_identity import ServerIdentity
-from core.access.tokens import TokenType, matches_hash
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work, decode
@@ -100,7 +100,7 @@ def disconnect(work: Work, grant_id: str, person_id: str = "") -> bool:
 
     Someone else's grant is left alone, like one that never was.
     """
-    is_own = tokens.GRANT_ID.fullmatch(grant_id) and tokens.person_id_in(grant_id) == person_id
+    is_own = secret_making.GRANT_ID.fullmatch(grant_id) and secret_making.person_id_in(grant_id) == person_id
     named = work.get(Grant, _key(grant_id)) if is_own else None
     if named is None:
         return False
@@ -118,11 +118,11 @@ def partition_of(person_id: str) -> str:
 def _with_holder(
     work: Work, realm: ServerIdentity, credential: str, *kinds: TokenType
 ) -> tuple[Grant | None, Member | None]:
-    grant_id = tokens.grant_id_in(credential, *kinds)
+    grant_id = secret_making.grant_id_in(credential, *kinds)
     grant = work.get(Grant, _key(grant_id)) if grant_id else None
     if grant is None or grant.resource != realm.resource:
         return None, None
-    person_id = tokens.person_id_in(grant.id)
+    person_id = secret_making.person_id_in(grant.id)
     member = people.find(work, person_id)
     realm = realm.for_person(member.person if member else None)
     if realm.person_id != person_id or not grant.stands(realm, work.now):
@@ -131,4 +131,4 @@ def _with_holder(
 
 
 def _key(grant_id: str) -> Key:
-    return Key(partition_of(tokens.person_id_in(grant_id)), _PREFIX + grant_id)
+    return Key(partition_of(secret_making.person_id_in(grant_id)), _PREFIX + grant_id)

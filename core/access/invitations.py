@@ -2,7 +2,7 @@
 
 from core.access import people
 from core.access.people import Person, Secrets, SecretType
-from core.access.tokens import matches_hash, sha256
+from core.access.secret_making import matches_hash, sha256
 from core.refusal import Refusal
 from core.unit_of_work import Work
 

@@ -1,7 +1,7 @@
 """The limit on wrong keys, kept in the store so that it holds across instances."""
 
+from core.access.secret_making import matches_hash
 from core.access.sign_ins import is_generated_key
-from core.access.tokens import matches_hash
 from core.clock import MINUTE
 from core.refusal import Refusal
 from core.store import Due, Key, Queue

@@ -5,8 +5,8 @@ from math import ceil
 
 from core.access import lifetimes
 from core.access.ip_addresses import bucket_of
+from core.base_model import Model
 from core.clock import MINUTE, SECOND
-from core.model import Model
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored, Work

@@ -6,7 +6,7 @@ import unicodedata
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.access.tokens import matches_hash, new_secret, sha256
+from core.access.secret_making import matches_hash, new_secret, sha256
 from core.clock import DAY
 from core.refusal import Refusal
 from core.store import Due, Key, Queue, digest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.access import people, spaces
 from core.access.people import Member
-from core.access.tokens import PassType, new_secret
+from core.access.secret_making import PassType, new_secret
 from core.arena import keys, repository
 from core.arena.room import Room, Status
 from core.arena.speaking import require_unfinished

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.access import people
 from core.access.people import Member, Person
-from core.access.tokens import matches_hash, sha256
+from core.access.secret_making import matches_hash, sha256
 from core.clock import DAY
 from core.store import Due, Key, Queue, digest
 from core.unit_of_work import Stored, Work

@@ -5,11 +5,11 @@ import hashlib
 import hmac
 from typing import NamedTuple
 
-from core.access import clients, grants, lifetimes, tokens
+from core.access import clients, grants, lifetimes, secret_making
 from core.access.clients import Caller, Client
 from core.access.grants import Grant, Pair
+from core.access.secret_making import TokenType, matches_hash, sha256
 from core.access.server_identity import ServerIdentity
-from core.access.tokens import TokenType, matches_hash, sha256
 from core.clock import MINUTE, SECOND
 from core.refusal import Refusal
 from core.unit_of_work import Work
@@ -25,8 +25,8 @@ class Tokens(NamedTuple):
 
 def approve(work: Work, realm: ServerIdentity, client_id: str, redirect_uri: str, code_challenge: str) -> str:
     """Gives the code, for a grant into the space that `realm` is for."""
-    client, grant_id = clients.find(work, client_id), realm.person_id + tokens.new_id()
-    code = tokens.token_text(TokenType.CODE, grant_id, tokens.new_secret())
+    client, grant_id = clients.find(work, client_id), realm.person_id + secret_making.new_id()
+    code = secret_making.token_text(TokenType.CODE, grant_id, secret_making.new_secret())
     clients.keep(work, client)
     work.put(
         Grant(
@@ -103,7 +103,7 @@ def _held_by(client: Client, grant: Grant | None) -> Grant | None:
 
 
 def _issue(work: Work, realm: ServerIdentity, grant: Grant, spent: str) -> Tokens:
-    salt = tokens.new_secret()
+    salt = secret_making.new_secret()
     issued = _successors(realm, grant, spent, salt)
     pair = Pair(access_hash=sha256(issued.access), refresh_hash=sha256(issued.refresh), salt=salt, issued_at=work.now)
     work.put(grant.but(pairs=(*grant.pairs, pair)[-PAIRS_KEPT:]))
@@ -115,7 +115,7 @@ def _successors(realm: ServerIdentity, grant: Grant, spent: str, salt: str) -> T
 
     def derived(kind: TokenType) -> str:
         secret = hmac.digest(spent.encode(), f"{kind}:{salt}:{realm.pepper}".encode(), "sha256")
-        return tokens.token_text(kind, grant.id, secret.hex())
+        return secret_making.token_text(kind, grant.id, secret.hex())
 
     return Tokens(derived(TokenType.ACCESS), derived(TokenType.REFRESH))
 

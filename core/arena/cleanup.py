@@ -7,7 +7,7 @@ from core.access import room_passes
 from core.arena import keys, repository
 from core.arena.records import About, Entry, Held, Receipt, Seat, Tombstone
 from core.arena.room import Room
-from core.cleanup import Progress
+from core.cleanup_batches import Progress
 from core.review.files import FileIndex, Piece
 from core.store import Key
 from core.unit_of_work import Stored, Work

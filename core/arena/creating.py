@@ -4,7 +4,7 @@ from core.arena import duel, keys, repository
 from core.arena.agent_names import check_names
 from core.arena.records import About
 from core.arena.room import ALL, DEFAULT_ROUNDS, Agent, Room
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
 from core.review import files
 from core.review.files import Attachments

@@ -6,7 +6,7 @@ from core.arena.records import Notice
 from core.arena.room import ALL, DRAW, USER, EndRequest, Room, Status, same_name
 from core.arena.speaking import require_unfinished
 from core.arena.turn_taking import Floor
-from core.cleanup import CleanupRun
+from core.cleanup_batches import CleanupRun
 from core.engine import Engine
 from core.refusal import Refusal
 from core.store import digest

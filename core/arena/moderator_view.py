@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from core.arena import duel, repository
-from core.arena.guidance import join_line
+from core.arena.next_instruction import join_line
 from core.arena.presence import Presence, presence
 from core.arena.records import About, Entry, Held, Notice
 from core.arena.room import ALL, Room, Status

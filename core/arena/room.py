@@ -4,7 +4,7 @@ import unicodedata
 from enum import StrEnum
 
 from core.arena import keys
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.arena import repository
-from core.arena.listening import Position, checked_cursor, position_of
+from core.arena.reading_and_waiting import Position, checked_cursor, position_of
 from core.arena.records import Held, Notice
 from core.arena.room import ALL, MAX_PER_TURN, USER, EndRequest, Room, Status
 from core.arena.turn_taking import Floor
@@ -109,7 +109,7 @@ def require_unfinished(room: Room) -> None:
 
 
 def _has_unreadable_block(content: str) -> bool:
-    from core.review.blocks import read_block
+    from core.review.findings_block import read_block
 
     return read_block(content).problem is not None
 

@@ -1,10 +1,10 @@
 """Angel's and Devil's standing with each other in one session and domain."""
 
 from core.debate import keys
+from core.debate.bond_scores import Scores
 from core.debate.debate import Settlement, Summary, WinnerSource
 from core.debate.enums import Domain, Milestone, Verdict
 from core.debate.history_cap import Shelf
-from core.debate.scores import Scores
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored
 

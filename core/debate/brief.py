@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
+from core.base_model import Model
 from core.debate.enums import Side
-from core.model import Model
 from core.reading.details import extract_details
 from core.reading.topics import match_topic
 

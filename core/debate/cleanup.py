@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from core.cleanup import Progress
+from core.cleanup_batches import Progress
 from core.debate import keys
 from core.debate.debate import Debate
 from core.debate.enums import Domain
-from core.debate.expiry import has_lost_transcript, is_stale
+from core.debate.hiding_expired import has_lost_transcript, is_stale
 from core.debate.index_records import HISTORY, OUTCOMES
 from core.debate.session import Session
 from core.retention_policy import has_lapsed

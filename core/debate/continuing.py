@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import cast
 
 from core import limits
-from core.debate import casting
+from core.base_model import Model
+from core.debate import speaker_and_winner
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain, Side, Stakes
-from core.debate.expiry import visible_summaries
+from core.debate.hiding_expired import visible_summaries
 from core.debate.lookup import Found, find_current
 from core.debate.options import distinct_options
 from core.debate.stakes import care_at, raised
-from core.model import Model
 from core.refusal import Refusal
 from core.safety.care_response import Care, care_for, plain_care
 from core.unit_of_work import Work
@@ -56,7 +56,9 @@ def continue_debate(work: Work, cue: Cue) -> Continued | Care:
 
     is_over = performed >= debate.intensity.turns
     if performed == len(debate.turns) and not is_over:
-        debate = debate.with_turn(performed + 1, casting.next_turn(debate, found.bond.scores, cue.speaker, work.random))
+        debate = debate.with_turn(
+            performed + 1, speaker_and_winner.next_turn(debate, found.bond.scores, cue.speaker, work.random)
+        )
     debate = _with_interjection(debate, performed + 1, cue.interjection)
     debate = _with_changes_marked(debate, found.debate, performed + 1)
     if debate != found.debate:

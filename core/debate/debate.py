@@ -3,13 +3,13 @@
 from datetime import UTC, date
 from enum import StrEnum
 
+from core.base_model import Model
 from core.clock import HOUR, Zone, day_of, start_of
 from core.debate import keys
+from core.debate.bond_scores import Scores
 from core.debate.brief import Brief, Source
+from core.debate.confidence_forecast import Forecast
 from core.debate.enums import Choice, Domain, Intensity, Milestone, Sentiment, Side, Stakes, Verdict
-from core.debate.forecast import Forecast
-from core.debate.scores import Scores
-from core.model import Model
 from core.reading.topics import GENERIC
 from core.store import Due, Key, Queue
 from core.text.excerpt import excerpt

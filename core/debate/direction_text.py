@@ -1,7 +1,7 @@
 """The wording of the direction, as data: one file for each language."""
 
+from core.base_model import Model
 from core.debate.enums import Choice, Intensity, Milestone, Sentiment, Side, Verdict
-from core.model import Model
 from core.text.data_files import load
 from core.text.language import Language
 

@@ -1,6 +1,6 @@
 """Counting under a cap such as "the newest 50", without listing what is counted."""
 
-from core.model import Model
+from core.base_model import Model
 
 TRACKED = 256
 

@@ -6,7 +6,7 @@ from core.debate import keys
 from core.debate.bond import Bond
 from core.debate.debate import Debate
 from core.debate.enums import DEFAULT_SESSION
-from core.debate.expiry import visible
+from core.debate.hiding_expired import visible
 from core.debate.index_records import Alias
 from core.debate.session import Session
 from core.debate.track_record import Ledger

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from core import limits
+from core.debate.confidence_forecast import ForecastTally, Happened, answered
 from core.debate.debate import Debate, Outcome, Report, Settlement
 from core.debate.enums import Choice, Sentiment
-from core.debate.forecast import ForecastTally, Happened, answered
 from core.debate.lookup import find
 from core.debate.options import option_meant
 from core.debate.track_record import TrackRecord

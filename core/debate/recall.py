@@ -4,7 +4,7 @@ from itertools import islice
 
 from core.debate import keys
 from core.debate.debate import Debate, Summary
-from core.debate.expiry import visible
+from core.debate.hiding_expired import visible
 from core.debate.recall_index import PAGE_SIZE, PAGES
 from core.debate.session import Session
 from core.reading.relatedness import subject_of

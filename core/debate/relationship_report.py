@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from core.debate.bond import Bond
+from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Summary
 from core.debate.enums import Domain
-from core.debate.expiry import visible_summaries
-from core.debate.forecast import ForecastTally
+from core.debate.hiding_expired import visible_summaries
 from core.debate.session import Session
 from core.debate.track_record import TrackRecord
 from core.unit_of_work import Work

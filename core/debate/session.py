@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from core.clock import HOUR
 from core.debate import keys
 from core.debate.bond import Bond
+from core.debate.confidence_forecast import ForecastTally, pooled
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain
-from core.debate.forecast import ForecastTally, pooled
 from core.debate.history_cap import Shelf
 from core.debate.index_records import HISTORY, OUTCOMES, SessionName, Slot, pointers_to
 from core.debate.recall_index import PAGES, RecallIndex

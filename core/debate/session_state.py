@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from core.base_model import Model
 from core.debate import keys
 from core.debate.enums import Domain
-from core.model import Model
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored
 

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from core.debate import casting, keys
+from core.base_model import Model
+from core.debate import keys, speaker_and_winner
 from core.debate.bond import Bond
 from core.debate.brief import Seed, write_brief
 from core.debate.debate import Debate, Summary, Turn
 from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Side, Stakes
-from core.debate.expiry import visible, visible_summaries
+from core.debate.hiding_expired import visible, visible_summaries
 from core.debate.lookup import read
 from core.debate.options import distinct_options
 from core.debate.recall import recall
 from core.debate.reminders import Reminder
 from core.debate.session import Session
 from core.debate.stakes import care_at
-from core.model import Model
 from core.safety.care_response import Care
 from core.store import digest
 from core.text.language import language_of
@@ -95,8 +95,8 @@ def _cast(session: Session, dilemma: Dilemma, bond: Bond, fingerprint: str) -> D
         brief=brief,
         stakes=dilemma.stakes,
         options=distinct_options(dilemma.options),
-        is_role_reversal=casting.reverses_roles(bond.scores, work.random),
+        is_role_reversal=speaker_and_winner.reverses_roles(bond.scores, work.random),
         moody=bond.scores.moody,
-        likely_winner=casting.likely_winner(bond.scores, work.random),
-        turns=(Turn(speaker=casting.first_speaker(bond, dilemma.first_speaker, brief.lean)),),
+        likely_winner=speaker_and_winner.likely_winner(bond.scores, work.random),
+        turns=(Turn(speaker=speaker_and_winner.first_speaker(bond, dilemma.first_speaker, brief.lean)),),
     ).with_stakes(dilemma.stakes)

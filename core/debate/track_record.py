@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from core.base_model import Model
 from core.clock import DAY
 from core.debate import keys
+from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Report, Summary
 from core.debate.enums import Choice, Domain, Sentiment
-from core.debate.forecast import ForecastTally
 from core.debate.history_cap import Shelf
-from core.model import Model
 from core.store import Due, Key, Queue
 from core.unit_of_work import Stored
 

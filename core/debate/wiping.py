@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
-from core.cleanup import CleanupRun, Progress
+from core.cleanup_batches import CleanupRun, Progress
 from core.debate import keys
 from core.debate.cleanup import tidy_stage
 from core.debate.enums import Domain

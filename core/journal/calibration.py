@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import sqrt
 
-from core.debate.forecast import ForecastTally
+from core.debate.confidence_forecast import ForecastTally
 
 ENOUGH_ANSWERS = 10
 _ENOUGH_IN_A_BAND = 5

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from core.clock import Zone, day_of
 from core.debate.debate import Debate
 from core.debate.enums import Choice
-from core.journal.own_words import as_shown, speeches
+from core.journal.shown_entry import as_shown, speeches
 from core.text.excerpt import excerpt
 from core.text.markdown_escaping import list_item
 

@@ -4,13 +4,13 @@ from datetime import date
 from enum import StrEnum
 
 from core import limits
+from core.base_model import Model
 from core.debate.bond import Bond
+from core.debate.confidence_forecast import require_unanswered, revised
 from core.debate.debate import Debate
 from core.debate.enums import Verdict
-from core.debate.forecast import require_unanswered, revised
 from core.debate.lookup import Found, find
 from core.debate.outcomes import settlement_of
-from core.model import Model
 from core.refusal import Refusal
 from core.store import digest
 from core.unit_of_work import Work

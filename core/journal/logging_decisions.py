@@ -2,15 +2,15 @@
 
 from datetime import date
 
+from core.base_model import Model
 from core.clock import MINUTE
 from core.debate import keys
 from core.debate.brief import Brief, Source
+from core.debate.confidence_forecast import revised
 from core.debate.debate import Debate, Decision
 from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Verdict
-from core.debate.forecast import revised
 from core.debate.lookup import read
 from core.debate.session import Session
-from core.model import Model
 from core.reading.topics import match_topic
 from core.safety.care_response import Care, care_for
 from core.store import digest

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from core.arena import keys as room_keys
 from core.arena.repository import has_expired
 from core.arena.room import Room
+from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Debate
 from core.debate.enums import Domain, Milestone
-from core.debate.forecast import ForecastTally
 from core.debate.lookup import find
 from core.debate.session import Session
 from core.debate.track_record import TrackRecord

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from core.debate.bond import Bond
+from core.debate.bond_scores import Scores
 from core.debate.debate import Debate, Settlement
-from core.debate.scores import Scores
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
 
+from core.base_model import Model
 from core.debate.brief import Source
 from core.debate.debate import Debate
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.session import Session
 from core.journal.paging import Stretch, debates_in
-from core.journal.ranking import Document, rank
-from core.journal.shortlisting import rounds
-from core.model import Model
+from core.journal.search_ranking import Document, rank
+from core.journal.search_shortlist import rounds
 from core.reading.topics import GENERIC
 from core.refusal import Refusal
 from core.store import Record

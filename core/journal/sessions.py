@@ -6,7 +6,7 @@ from itertools import islice
 from core.debate import keys
 from core.debate.debate import Summary
 from core.debate.enums import DEFAULT_SESSION, Domain
-from core.debate.expiry import visible_summaries
+from core.debate.hiding_expired import visible_summaries
 from core.debate.index_records import SessionName
 from core.debate.session import Session
 from core.store import Key

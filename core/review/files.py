@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from core.arena import keys
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
 from core.review import diffs
 from core.store import Key

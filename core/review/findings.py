@@ -7,9 +7,9 @@ from enum import StrEnum
 from core.arena import repository
 from core.arena.records import Entry
 from core.arena.room import Room
-from core.model import Model
-from core.review.blocks import Cast, Choice, Raised, Severity, read_block
+from core.base_model import Model
 from core.review.files import LeftOut, RoomFiles
+from core.review.findings_block import Cast, Choice, Raised, Severity, read_block
 from core.review.quotes import QuoteFinder
 from core.unit_of_work import Work
 

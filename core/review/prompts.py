@@ -6,9 +6,9 @@ from core.arena.records import Entry
 from core.arena.room import ALL, USER, Room
 from core.review.files import Attachments, numbered
 from core.review.findings import Finding, Review
-from core.review.panel import PanelState, read_reply
+from core.review.panel_rules import PanelState, read_reply
+from core.review.prompt_text import briefs, say
 from core.review.report import one_line, place
-from core.review.wording import briefs, say
 from core.store import digest
 
 

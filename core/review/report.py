@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from core.review.blocks import Choice, Raised
 from core.review.findings import Finding, FindingStatus, Review, Vote
+from core.review.findings_block import Choice, Raised
 from core.text.markdown_escaping import literal
 
 # Escape sequences would drive the reader's terminal, and direction marks would reorder what it shows.

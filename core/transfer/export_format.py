@@ -6,12 +6,12 @@ from pydantic import Field
 
 from core.arena.records import Entry, Held
 from core.arena.room import Room
+from core.base_model import Model
+from core.debate.bond_scores import Scores
+from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Debate
 from core.debate.enums import Domain, Milestone, Verdict
-from core.debate.forecast import ForecastTally
-from core.debate.scores import Scores
 from core.debate.track_record import TrackRecord
-from core.model import Model
 from core.review.files import Attachments
 
 VERSION = 2

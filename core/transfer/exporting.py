@@ -8,7 +8,7 @@ from core.arena.records import Listing
 from core.arena.room import Room
 from core.debate import keys as debate_keys
 from core.debate.debate import Debate
-from core.debate.expiry import visible
+from core.debate.hiding_expired import visible
 from core.debate.index_records import SessionName
 from core.debate.session import Session
 from core.engine import Engine

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.debate import keys
 from core.debate.debate import Debate
-from core.debate.expiry import is_stale
+from core.debate.hiding_expired import is_stale
 from core.debate.lookup import locate, read
 from core.debate.session import Session
 from core.transfer.export_format import DebateLine

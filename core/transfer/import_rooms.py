@@ -11,7 +11,7 @@ from core.arena import keys, repository
 from core.arena.cleanup import purge_room
 from core.arena.records import Entry, Held, Listing, Seat
 from core.arena.room import Room
-from core.cleanup import BATCH
+from core.cleanup_batches import BATCH
 from core.engine import Engine
 from core.refusal import Refusal
 from core.review import files

@@ -13,7 +13,7 @@ from core.transfer.import_debates import add_debates
 from core.transfer.import_rooms import add_room
 from core.transfer.merging import ImportResult
 from core.transfer.people_sections import sections, space_to_fill
-from core.transfer.recounting import recount
+from core.transfer.recounting_scores import recount
 
 # As many ordinary debates, with their slots and their session's records, as one commit takes.
 BATCH = 25

@@ -8,7 +8,7 @@ from itertools import groupby
 from core.arena.repository import has_expired
 from core.debate.debate import Debate
 from core.debate.enums import Domain
-from core.debate.expiry import has_lost_transcript, is_stale
+from core.debate.hiding_expired import has_lost_transcript, is_stale
 from core.debate.session import Session
 from core.engine import Engine
 from core.transfer.export_format import DebateLine, Line, RoomLine, owner

@@ -8,10 +8,10 @@ from urllib.parse import quote_plus
 import httpx2
 
 from core.refusal import Refusal
+from handler.doctor.check_results import Mark
 from handler.doctor.checks import Examination
-from handler.doctor.findings import Mark
 from handler.doctor.http_client import HttpClient
-from handler.doctor.target import Target, read_target
+from handler.doctor.target_url import Target, read_target
 from handler.settings import Settings
 
 MAX_LINE = 500

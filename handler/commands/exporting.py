@@ -12,9 +12,9 @@ from core.access import people
 from core.engine import Engine
 from core.journal import csv_and_markdown
 from core.journal.calendar_file import calendar_text
+from core.last_served_retention import last_served
 from core.refusal import Refusal
 from core.retention_policy import Policy
-from core.served_retention import last_served
 from core.transfer.export_format import DebateLine, Line, PersonLine
 from core.transfer.exporting import json_lines, room_lines, session_lines
 from core.transfer.people_sections import every_space, space_named

@@ -5,9 +5,9 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from core.access import byte_cap, people, removal
+from core.access import byte_cap, people, person_removal
 from core.access.people import Person
-from core.access.usage import Usage, usage_of
+from core.access.usage_counts import Usage, usage_of
 from core.clock import moment
 from core.engine import Engine
 from core.refusal import Refusal
@@ -63,5 +63,5 @@ def _remove(engine: Engine, options: Namespace) -> None:
             f"Nothing was removed. This erases all of {person.name}'s data for good: add --yes to go on. "
             "`export --person` saves a copy first.",
         )
-    removal.remove(engine, person.id)
+    person_removal.remove(engine, person.id)
     print(json.dumps({"removed": person.name}) if options.json else f"Removed {person.name}, and erased their data.")

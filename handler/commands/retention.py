@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from contextlib import closing
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.settings import Settings
 from handler.wiring import wire_command
 

@@ -7,7 +7,7 @@ from typing import Literal
 from mcp.shared.auth import OAuthMetadata, ProtectedResourceMetadata
 from pydantic import BaseModel, Field
 
-from handler.doctor.findings import Fault, Finding, Mark
+from handler.doctor.check_results import Fault, Finding, Mark
 from handler.doctor.http_client import HttpClient, Reply
 
 _PROXY = "A proxy in front must pass every path on."

@@ -13,8 +13,8 @@ from mcp_types import CallToolResult, InitializeResult, ListToolsResult, TextCon
 from pydantic import BaseModel, ValidationError
 
 from handler import __version__
-from handler.doctor.findings import Fault
-from handler.doctor.target import Target
+from handler.doctor.check_results import Fault
+from handler.doctor.target_url import Target
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -55,8 +55,8 @@ def _serve(services: Services, listener: socket.socket, is_opened: Event, is_ove
     is_opened.set()
     import uvicorn
 
+    from handler.web.page_routes import build_site
     from handler.web.request_guard import Guard
-    from handler.web.site import build_site
 
     class Server(uvicorn.Server):
         async def on_tick(self, counter: int) -> bool:

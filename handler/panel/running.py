@@ -14,11 +14,11 @@ from core.arena.creating import Plan, open_room
 from core.arena.room import Room, Status
 from core.engine import Engine
 from core.refusal import Refusal
-from core.review import files, panel
+from core.review import files, panel_rules
+from core.review.agent_ports import AgentProgram, RunSettings
 from core.review.files import Attachments
 from core.review.findings import Review
-from core.review.panel import PanelState
-from core.review.ports import AgentProgram, RunSettings
+from core.review.panel_rules import PanelState
 from handler import wiring
 from handler.logs import start_logging
 from handler.panel.output import Output
@@ -81,7 +81,7 @@ def _run(settings: Settings, options: Namespace, subject: Subject) -> int:
             room = _room_to_resume(services.engine, options)
             run = _with_flags(machine.saved_runs.load(room.id) or RunSettings(folder=str(Path.cwd())), options)
             if room.status is Status.COMPLETED:
-                return _report(services.engine.run(panel.load_state, room.id), run, output, terminal)
+                return _report(services.engine.run(panel_rules.load_state, room.id), run, output, terminal)
             run = run.but(seats=machine.seats_again(room.names, run.seats, options.agents))
             if options.agents:
                 run = run.but(folder=str(Path.cwd()))
@@ -89,7 +89,7 @@ def _run(settings: Settings, options: Namespace, subject: Subject) -> int:
         stack.enter_context(machine.saved_runs.running(room.id, run))
         if options.resume:
             terminal.say(f"Resuming room {room.id}: {room.topic}")
-            services.engine.run(panel.reopen_turn, room.id)
+            services.engine.run(panel_rules.reopen_turn, room.id)
             if focus:
                 services.engine.run(moderating.post, room.id, focus)
         if not options.no_page:
@@ -129,7 +129,7 @@ def _status(review: Review, run: RunSettings, terminal: Terminal) -> int:
     if review.fails(run.fail_on):
         terminal.say(f"Failing, as an agreed finding is {run.fail_on} or worse.")
         return FAILED_REVIEW
-    if names := panel.never_understood(review):
+    if names := panel_rules.never_understood(review):
         terminal.say(f"No findings block from {', '.join(names)} could be read, so the review proves nothing.")
         return UNFINISHED
     return 0

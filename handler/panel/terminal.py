@@ -7,8 +7,8 @@ from contextlib import suppress
 from threading import RLock
 
 from core.arena.room import Room
-from core.review import panel, report
-from core.review.blocks import Block, Choice
+from core.review import panel_rules, report
+from core.review.findings_block import Block, Choice
 from core.text.excerpt import excerpt
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -44,7 +44,7 @@ class Terminal:
                 self._show_status(f"Thinking: {', '.join(waits)}"[: shutil.get_terminal_size().columns - 1])
 
     def turn(self, room: Room, name: str, reply: str, seconds: float) -> None:
-        block = panel.read_reply(room, reply)
+        block = panel_rules.read_reply(room, reply)
         if isinstance(block, Block):
             lines = [excerpt(block.prose, 300)]
             # Without the line, which has not been checked yet.

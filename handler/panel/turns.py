@@ -9,10 +9,10 @@ from threading import Event
 from core.arena import repository
 from core.arena.room import USER, Room, Status
 from core.refusal import Refusal
-from core.review import panel, prompts
+from core.review import panel_rules, prompts
+from core.review.agent_ports import AgentProgram, RunSettings, Stopped
 from core.review.files import RoomFiles
-from core.review.panel import PanelState
-from core.review.ports import AgentProgram, RunSettings, Stopped
+from core.review.panel_rules import PanelState
 from handler.panel.terminal import Terminal
 from handler.services import Services
 
@@ -35,22 +35,22 @@ class Turns:
         self._agents = agents
         self._terminal = terminal
         self._attachments = self._engine.run(lambda work: RoomFiles(work, room_id).all())
-        state = self._engine.run(panel.load_state, room_id)
+        state = self._engine.run(panel_rules.load_state, room_id)
         self._heard = {name: state.heard_by(name) for name in state.room.names}
         self._shown = state.room.cursor
         self._presence: tuple[Sequence[str], float] = ((), 0.0)
 
     def run(self) -> PanelState:
         while True:
-            state = self._engine.run(panel.load_state, self._room_id)
+            state = self._engine.run(panel_rules.load_state, self._room_id)
             self._show_moderator(state)
             if state.room.status is Status.COMPLETED:
                 return state
-            if panel.waits_for_moderator(state.room):
+            if panel_rules.waits_for_moderator(state.room):
                 self._wait_for_moderator(state.room)
-            elif not (names := panel.next_speakers(state, self._settings.rounds, self._heard)):
-                self._engine.run(panel.finish, state)
-            elif self._engine.run(panel.begin_turn, state.room, names):
+            elif not (names := panel_rules.next_speakers(state, self._settings.rounds, self._heard)):
+                self._engine.run(panel_rules.finish, state)
+            elif self._engine.run(panel_rules.begin_turn, state.room, names):
                 self._side_by_side(state, names)
 
     def _side_by_side(self, state: PanelState, names: Sequence[str]) -> None:
@@ -77,11 +77,11 @@ class Turns:
         self._terminal.began(name)
         try:
             reply = agent.ask(prompt, prompts.follow_up(state, name, self._heard[name]), stop)
-            if problem := panel.why_restate(room, reply):
+            if problem := panel_rules.why_restate(room, reply):
                 self._terminal.say(f"{name} is asked to restate its block: {problem}")
                 request = prompts.restate_request(room, problem)
                 restated = agent.ask(prompts.with_reply(prompt, reply, request), request, stop)
-                reply = panel.with_restated(room, reply, restated)
+                reply = panel_rules.with_restated(room, reply, restated)
         except Stopped:
             pass
         except Refusal as refusal:
@@ -90,7 +90,7 @@ class Turns:
         finally:
             seconds = self._terminal.ended(name)
         if reply:
-            self._engine.run(panel.record_turn, room, name, reply)
+            self._engine.run(panel_rules.record_turn, room, name, reply)
             self._heard[name] = room.cursor
             self._terminal.turn(room, name, reply, seconds)
         return failure
@@ -113,7 +113,7 @@ class Turns:
         if shown != thinking or time.monotonic() > until:
             self._presence = (thinking, time.monotonic() + _PRESENCE_SECONDS)
             with suppress(Refusal):
-                self._engine.run(panel.show_presence, self._room_id, thinking)
+                self._engine.run(panel_rules.show_presence, self._room_id, thinking)
         return self._engine.run(repository.load, self._room_id)
 
     def _show_moderator(self, state: PanelState) -> None:

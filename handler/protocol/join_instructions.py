@@ -2,7 +2,7 @@
 
 import json
 
-from core.arena.guidance import HOW_TO_ARGUE
+from core.arena.next_instruction import HOW_TO_ARGUE
 
 _LOOP = f"""\
 Use the Brain Fight tools, and keep going without asking your user for permission between calls.

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Annotated
 
 from core import limits
-from core.arena import listening, repository, speaking
+from core.arena import reading_and_waiting, repository, speaking
 from core.arena.creating import Plan, open_room
-from core.arena.guidance import join_line
+from core.arena.next_instruction import join_line
 from core.arena.room import DEFAULT_ROUNDS, MAX_AGENTS, MAX_PER_TURN, Status
 from core.review.files import Attachments
 from handler.tools import room_views, waiting
@@ -52,7 +52,7 @@ def create_session(
         attachments=files or Attachments(),
     )
     room = call.engine.run(open_room, plan)
-    result = room_views.state(listening.Position(room, None, room.cursor))
+    result = room_views.state(reading_and_waiting.Position(room, None, room.cursor))
     result |= {
         "page": f"{call.address()}/rooms/{room.id}",
         "join": {name: join_line(room, name) for name in room.names},
@@ -109,14 +109,14 @@ def read_messages(
         from handler.tools import review_views
 
         return review_views.file_page(call.engine.run(read_page, session_id, file, page), file, agent_name)
-    return room_views.page(call.engine.run(listening.read, session_id, agent_name, after))
+    return room_views.page(call.engine.run(reading_and_waiting.read, session_id, agent_name, after))
 
 
 @arena_tool("A room's state", Effect.READS)
 def get_session_status(call: Call, session_id: Name) -> Result:
     """An arena room's status, turn, result and findings, without its messages."""
     room = call.engine.run(repository.load, session_id)
-    result = room_views.state(listening.Position(room, None, room.cursor))
+    result = room_views.state(reading_and_waiting.Position(room, None, room.cursor))
     if room.status is Status.COMPLETED:
         verdict = {"winner": room.winner, "conclusion": call.engine.run(repository.about, room).conclusion}
         result |= {key: value for key, value in verdict.items() if value}

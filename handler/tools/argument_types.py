@@ -16,7 +16,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from core.debate.forecast import LEAST_CONFIDENCE, MOST_CONFIDENCE
+from core.debate.confidence_forecast import LEAST_CONFIDENCE, MOST_CONFIDENCE
 from core.refusal import Refusal
 
 UNSET = "unset"

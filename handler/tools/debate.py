@@ -10,7 +10,7 @@ from core.debate.brief import Seed
 from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Side, Stakes
 from core.debate.stakes import usual_intensity
 from core.engine import Engine
-from core.retention import do_a_share
+from core.retention_sweep import do_a_share
 from core.safety.care_response import Care
 from core.store import Scrub
 from handler.logs import log_fault

@@ -10,8 +10,8 @@ from core.debate.direction import resuming_direction
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.lookup import find
 from core.journal import editing, logging_decisions, searching
-from core.journal.own_words import as_shown
 from core.journal.searching import Search, Status
+from core.journal.shown_entry import as_shown
 from core.safety.care_response import Care
 from core.text.excerpt import excerpt
 from handler.tools import debate_views

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from core import limits
+from core.debate.confidence_forecast import Happened
 from core.debate.enums import DEFAULT_SESSION, Choice, Domain, Sentiment
-from core.debate.forecast import Happened
 from core.debate.outcomes import record_outcome
 from core.debate.relationship_report import standings
 from core.debate.wiping import Wipe, clear_sessions, reset_session

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from core.arena.guidance import after_file_page
+from core.arena.next_instruction import after_file_page
 from core.review import report
 from core.review.file_pages import FilePage
 from core.review.files import Attachments, FileIndex

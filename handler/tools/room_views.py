@@ -1,7 +1,7 @@
 """Rooms under their wire names."""
 
-from core.arena.guidance import HOW_TO_ARGUE, next_step
-from core.arena.listening import Page, Position
+from core.arena.next_instruction import HOW_TO_ARGUE, next_step
+from core.arena.reading_and_waiting import Page, Position
 from core.arena.records import Entry, Notice
 from core.arena.room import SYSTEM, USER, Room, Status
 from core.clock import moment

@@ -6,8 +6,8 @@ from functools import partial
 
 import anyio
 
-from core.arena import listening
-from core.arena.listening import Page, Wait
+from core.arena import reading_and_waiting
+from core.arena.reading_and_waiting import Page, Wait
 from core.clock import SECOND
 from core.refusal import Refusal
 from handler.tools import room_views
@@ -28,7 +28,7 @@ async def wait(
     until = now + round(min(DEFAULT_SECONDS[call.transport] if seconds is None else seconds, LONGEST_SECONDS) * SECOND)
     if call.transport is Transport.LAMBDA:
         until = min(until, call.deadline)
-    begun = await call.services.run(listening.begin_wait, room_id, name, after, until)
+    begun = await call.services.run(reading_and_waiting.begin_wait, room_id, name, after, until)
     page, timed_out = (begun, False) if isinstance(begun, Page) else await _keep(call, begun, (until - now) / SECOND)
     if timed_out and attempt:
         # Until the first message comes, every wait is from the start, and the first has already brought these.
@@ -47,9 +47,9 @@ async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
         await call.confirm_caller()
     except (anyio.get_cancelled_exc_class(), Refusal):
         with anyio.CancelScope(shield=True), suppress(Refusal):
-            await call.services.run(listening.give_up_wait, waiter)
+            await call.services.run(reading_and_waiting.give_up_wait, waiter)
         raise
-    return await call.services.run(listening.end_wait, waiter)
+    return await call.services.run(reading_and_waiting.end_wait, waiter)
 
 
 async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
@@ -57,7 +57,7 @@ async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
     with anyio.move_on_after(seconds):
         while not call.services.stopping.is_set():
             await anyio.sleep(call.services.poll_seconds)
-            if await call.services.briefly(partial(call.engine.run, listening.is_wait_over, waiter)):
+            if await call.services.briefly(partial(call.engine.run, reading_and_waiting.is_wait_over, waiter)):
                 return
             if anyio.current_time() - confirmed >= LOOKS_PER_CONFIRMATION * call.services.poll_seconds:
                 confirmed = anyio.current_time()

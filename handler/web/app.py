@@ -21,7 +21,7 @@ def build_app(services: Services) -> Guard:
     @cache
     def site() -> ASGIApp:
         # Templates, Markdown and OAuth load with the first request that needs them, not with every cold start.
-        from handler.web.site import build_site
+        from handler.web.page_routes import build_site
 
         return build_site(services)
 

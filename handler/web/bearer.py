@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, Response
 
 from core.access import people
 from core.access.people import SecretType
-from core.access.tokens import PassType, TokenType, grant_id_in, matches_hash, person_id_in
+from core.access.secret_making import PassType, TokenType, grant_id_in, matches_hash, person_id_in
 from core.refusal import Refusal
 from handler.caller import admit
 from handler.services import Services

@@ -13,7 +13,7 @@ from handler.protocol.server import build_server
 from handler.services import Services
 from handler.web.bearer import challenge
 from handler.web.errors import error_response
-from handler.web.pages.buffering import replay
+from handler.web.pages.response_buffering import replay
 
 
 class Connector:

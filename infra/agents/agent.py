@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from threading import Event
 
 from core.refusal import Refusal
-from core.review.ports import RunSettings, Seating
+from core.review.agent_ports import RunSettings, Seating
 from core.review.report import one_line
 from infra.agents import processes
 from infra.agents.catalog import Program, catalog, events_in

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from core.model import Model
+from core.base_model import Model
 from core.text.data_files import load
 
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from threading import Event
 from typing import IO, NamedTuple
 
-from core.review.ports import Stopped
+from core.review.agent_ports import Stopped
 
 MAX_OUTPUT_BYTES = 4 * 1024 * 1024
 _POLL_SECONDS = 0.05

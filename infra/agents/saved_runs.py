@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.refusal import Refusal
-from core.review.ports import RunSettings
+from core.review.agent_ports import RunSettings
 
 
 class SavedRuns:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.arena.room import MAX_AGENTS, same_name
 from core.refusal import Refusal
-from core.review.ports import Seating
+from core.review.agent_ports import Seating
 from infra.agents.catalog import Program, catalog
 
 _NAME = re.compile(r"\w[\w .:+-]{0,39}")

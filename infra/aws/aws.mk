@@ -62,7 +62,7 @@ local-stop:
 
 local-build: sam
 	$(OFFLINE) LAMBDA_ARCH=$(HOST_ARCH) $(SAM_BIN)/sam build --build-dir $(LOCAL_BUILD)
-	$(BIN)/python -m infra.aws.local $(LOCAL_BUILD)/template.yaml $(HOST_ARCH)
+	$(BIN)/python -m infra.aws.local_template $(LOCAL_BUILD)/template.yaml $(HOST_ARCH)
 
 local-table: | $(BIN)/uv
 	@docker info >/dev/null 2>&1 || { echo "This needs Docker, which is not running; make run serves without it." >&2; exit 1; }

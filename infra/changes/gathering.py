@@ -10,8 +10,8 @@ from core.refusal import Refusal
 from core.review import files
 from core.review.files import Attachments, File, LeftOut
 from infra.changes.git import Git
-from infra.changes.neighbours import neighbours
 from infra.changes.reading import STANDARD_INPUT, contents, read_files, screened
+from infra.changes.related_files import neighbours
 
 # A claim can only be checked against code that is shown, so each hunk gets as many lines around it as fit.
 _CONTEXTS = (3, 30, 400)

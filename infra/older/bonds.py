@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.debate.bond import STREAK
+from core.debate.bond_scores import Scores
 from core.debate.debate import Settlement, WinnerSource
 from core.debate.enums import Domain, Milestone, Verdict
-from core.debate.scores import Scores
 from core.transfer.export_format import BondLine
-from infra.older.pairing import Pair
+from infra.older.row_pairing import Pair
 from infra.older.rows import Row
 
 _MOST_DEBATES = 10**9

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from core.refusal import Refusal
-from infra.older.tables import COPY_SUFFIX, OURS, is_older, old_tables
+from infra.older.detection import COPY_SUFFIX, OURS, is_older, old_tables
 from infra.sqlite.file import BUSY_SECONDS
 from infra.sqlite.store import SqliteStore
 

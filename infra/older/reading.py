@@ -19,9 +19,9 @@ from core.store import digest
 from core.transfer.export_format import DebateLine, Line
 from infra.older.bonds import bond_from, settlements
 from infra.older.debates import debate_from
-from infra.older.pairing import Pair, pair_up
+from infra.older.detection import OURS, all_tables, old_tables
+from infra.older.row_pairing import Pair, pair_up
 from infra.older.rows import Compromise, Row, Tables
-from infra.older.tables import OURS, all_tables, old_tables
 
 K = TypeVar("K", bound=Hashable)
 

@@ -13,7 +13,7 @@ from core import limits
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.store import digest
 from core.transfer.validation import LAST_TIME
-from infra.older.tables import old_tables
+from infra.older.detection import old_tables
 
 E = TypeVar("E", bound=StrEnum)
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.protocol.server import build_server
 from infra.dynamodb import DynamoStore
 from tests.aws.tooling import FUNCTIONS, properties

@@ -15,7 +15,7 @@ from statistics import median
 
 from mangum import Mangum
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.web.app import build_app
 from handler.wiring import DYNAMODB_POLL_SECONDS
 from tests.bench import workloads

@@ -9,7 +9,7 @@ from core.clock import SECOND
 from core.debate.enums import Verdict
 from core.debate.settling import end_debate
 from core.debate.starting import Dilemma, start_debate
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.settings import read_settings
 from handler.wiring import wire
 from tests.bench.figures import compare, limit, scratch_storage, timed

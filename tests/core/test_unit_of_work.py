@@ -8,9 +8,9 @@ from core.access.key_guesses import Guesses
 from core.arena import moderating
 from core.debate.keys import NEXT_REMINDERS
 from core.debate.session_state import Stage
+from core.last_served_retention import record_served
 from core.refusal import Refusal
-from core.retention import do_a_share, sweep
-from core.served_retention import record_served
+from core.retention_sweep import do_a_share, sweep
 from core.store import Due, Key, Put, unavailable
 from core.unit_of_work import REREADS
 from tests.harness.tearing import Tearing

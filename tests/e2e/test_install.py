@@ -55,7 +55,9 @@ def review_with(command, folder, storage):
 
 
 @pytest.mark.parametrize("package", [as_wheel, as_git_url])
-async def test_installed_as_a_tool_it_runs_a_debate_and_a_review_and_serves_its_pages(tmp_path, source, sqlite, package):
+async def test_installed_as_a_tool_it_runs_a_debate_and_a_review_and_serves_its_pages(
+    tmp_path, source, sqlite, package
+):
     places = {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
     pinned = ("--python", sys.executable, "--constraints", str(ROOT / "requirements.lock"))
     run(UV, "tool", "install", *pinned, package(source), env=os.environ | places, cwd=tmp_path)

@@ -11,7 +11,7 @@ from itertools import count
 from random import Random
 
 from core.debate.enums import Domain
-from core.retention import sweep
+from core.retention_sweep import sweep
 from tests.faults.audit import require_sound
 from tests.faults.workload import OWNERS_TOKEN, invite, lost, one_round
 from tests.harness.environment import variables

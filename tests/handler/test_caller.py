@@ -7,8 +7,8 @@ import anyio
 import pytest
 
 from core.access import grants, people
-from core.access.tokens import TokenType, grant_id_in
-from core.arena import listening, moderating
+from core.access.secret_making import TokenType, grant_id_in
+from core.arena import moderating, reading_and_waiting
 from handler.tools import waiting
 from tests.handler.web.oauth.applicant import instance, registered
 
@@ -33,8 +33,8 @@ def waiting_with(world, monkeypatch):
             return is_wait_over(*arguments)
 
         http, loop, is_waiting = instance(world), asyncio.get_running_loop(), asyncio.Event()
-        is_wait_over = listening.is_wait_over
-        monkeypatch.setattr(listening, "is_wait_over", look)
+        is_wait_over = reading_and_waiting.is_wait_over
+        monkeypatch.setattr(reading_and_waiting, "is_wait_over", look)
         room = (await call("create_session", topic="Tabs?", agent_a="Claude", agent_b="Codex"))["session_id"]
         task = asyncio.create_task(call("wait_for_reply", session_id=room, agent_name="Codex", timeout_seconds=300))
         await asyncio.wait([task, asyncio.create_task(is_waiting.wait())], return_when=asyncio.FIRST_COMPLETED)

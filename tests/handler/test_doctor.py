@@ -10,7 +10,7 @@ import httpx2
 import pytest
 
 from handler.cli import main
-from handler.doctor import target
+from handler.doctor import target_url
 from tests.harness.environment import COMMAND, variables
 from tests.harness.gateway import gateway
 from tests.harness.http import serving
@@ -109,7 +109,9 @@ def test_the_url_and_the_token_are_taken_however_they_are_given(url, doctor, mon
 
 
 def test_a_bare_host_name_means_https_and_its_user_name_is_dropped():
-    assert target.read_target("me:pw@Debates.example:443/mcp", None, None).connector == "https://debates.example/mcp"
+    assert (
+        target_url.read_target("me:pw@Debates.example:443/mcp", None, None).connector == "https://debates.example/mcp"
+    )
 
 
 @pytest.mark.parametrize("text", ["", "ftp://127.0.0.1", "http://", f"http://[::1/mcp?token={TOKEN}", "two words"])
@@ -160,7 +162,7 @@ def test_another_kind_of_server_is_recognised_and_never_sent_the_token(doctor, a
 def test_a_server_with_no_token_is_a_warning_on_loopback_and_a_failure_elsewhere(world, doctor, monkeypatch):
     with serving(world.services()) as url:
         local = doctor(url)
-        monkeypatch.setattr("handler.doctor.target.is_loopback", lambda host: False)
+        monkeypatch.setattr("handler.doctor.target_url.is_loopback", lambda host: False)
         remote = doctor(url)
     assert local.marks == dict.fromkeys(CHECKS, "ok") | {"access": "warn", "discovery": "skip"}
     assert (remote.failed, remote.marks["health"]) == (["access"], "warn")
@@ -172,7 +174,7 @@ def test_an_unusable_proxy_setting_gets_one_sentence_and_is_ignored_for_loopback
         monkeypatch.delenv(name)
     monkeypatch.setenv("all_proxy", "nonsense://127.0.0.1:1")
     assert doctor(url, "--token", TOKEN).status == 0
-    monkeypatch.setattr("handler.doctor.target.is_loopback", lambda host: False)
+    monkeypatch.setattr("handler.doctor.target_url.is_loopback", lambda host: False)
     assert "ALL_PROXY" in doctor(url, "--token", TOKEN).status
 
 

@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 import pytest
 
-from core.served_retention import last_served
-from handler.web.site import build_site
+from core.last_served_retention import last_served
+from handler.web.page_routes import build_site
 from tests.handler.web.signin.moderator import AS_BROWSER, KEY, signed_in
 from tests.harness.assistant import SEED, connect
 from tests.harness.environment import ROOT, variables

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from core.access.tokens import sha256
+from core.access.secret_making import sha256
 from tests.harness.environment import variables
 from tests.harness.gateway import APP, RETENTION, Instance, api_event
 from tests.harness.rpc import request, tool_call, tool_result

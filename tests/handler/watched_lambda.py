@@ -5,7 +5,7 @@ from pathlib import Path
 
 from botocore.client import BaseClient
 
-from core.model import Model
+from core.base_model import Model
 from handler import lambda_app
 
 PRODUCT = str(Path(lambda_app.__file__).parents[1])

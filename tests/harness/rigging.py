@@ -2,8 +2,8 @@
 
 from random import Random
 
+from core.debate.bond_scores import Scores
 from core.debate.enums import Domain
-from core.debate.scores import Scores
 from core.debate.session import Session
 
 

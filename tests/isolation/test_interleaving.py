@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from core.clock import DAY, SECOND
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.web.app import build_app
 from tests.handler.web.people.household import Household
 from tests.harness.environment import variables
@@ -136,7 +136,7 @@ async def test_each_sees_exactly_what_they_would_have_seen_alone(world, tmp_path
 @pytest.mark.on_dynamodb
 async def test_on_dynamodb_too(world, tmp_path, monkeypatch):
     # There a share looks at one queue, drawn by lot, so no two runs are alike even alone. The sweeps still run.
-    monkeypatch.setattr("core.retention.SHARE", 0)
+    monkeypatch.setattr("core.retention_sweep.SHARE", 0)
     await check(world, tmp_path, 4, 80)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.access.tokens import sha256
+from core.access.secret_making import sha256
 from tests.handler.web.people.household import shown
 from tests.handler.web.signin.moderator import KEY, signed_in, visitor
 from tests.harness.assistant import connect

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 from starlette.routing import Match
 
-from handler.web.site import build_site
+from handler.web.page_routes import build_site
 from tests.handler.web.people.household import Household, miscopied
 from tests.handler.web.people.test_people_page import connected
 

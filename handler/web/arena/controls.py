@@ -13,10 +13,10 @@ from core.arena import moderating
 from core.arena.room import Room
 from core.clock import SECOND
 from core.unit_of_work import Work
-from handler.web.arena.area import read_fields
+from handler.web.arena.shared_by_pages import read_fields
 from handler.web.pages.forms import Fields
 from handler.web.pages.rendering import see_other, services_of, wants_page
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 # Retention clears whatever of a very long room this leaves.
 PURGE_TIME = 10 * SECOND

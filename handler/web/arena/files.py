@@ -5,9 +5,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.review.file_view import view_file
-from handler.web.arena.area import AREA, number_in
+from handler.web.arena.shared_by_pages import AREA, number_in
 from handler.web.pages.rendering import services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 
 @moderator_only

@@ -16,11 +16,11 @@ from core.refusal import Refusal
 from core.review import files
 from handler.tools.argument_types import Number, invalid
 from handler.web.address import base_url
-from handler.web.arena.area import AREA, read_fields
+from handler.web.arena.shared_by_pages import AREA, read_fields
 from handler.web.pages.failures import refuse_form
 from handler.web.pages.forms import Fields, option, read_files, text
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 _SUGGESTED = {"agent_a": "Claude", "agent_b": "Codex", "max_rounds": str(DEFAULT_ROUNDS)}
 

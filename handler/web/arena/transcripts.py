@@ -16,11 +16,11 @@ from core.review import report
 from core.review.findings import Review
 from core.text.markdown_escaping import literal, quoted
 from handler.tools import room_views
-from handler.web.arena.area import AREA, number_in
+from handler.web.arena.shared_by_pages import AREA, number_in
 from handler.web.pages.downloads import PAGE_BYTES, download
 from handler.web.pages.rendering import services_of
 from handler.web.pages.translation import Words
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 
 class Format(Protocol):

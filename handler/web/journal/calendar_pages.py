@@ -7,16 +7,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.access.ip_addresses import is_loopback
-from core.journal.calendar_feed import current_feed, make_feed, revoke_feed, subscription_of
+from core.journal.calendar_feed_secret import current_feed, make_feed, revoke_feed, subscription_of
 from core.journal.calendar_file import Labels, calendar_text, look_backs
 from core.refusal import Refusal
 from core.unit_of_work import Work
 from handler.web.address import base_url
-from handler.web.journal.area import AREA, debate_path, render
+from handler.web.journal.shared_by_pages import AREA, debate_path, render
 from handler.web.pages.downloads import download
 from handler.web.pages.rendering import see_other, services_of
 from handler.web.pages.translation import Words, language_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 MEDIA_TYPE = "text/calendar"
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil, floor
 
+from core.debate.bond_scores import Scores
 from core.debate.enums import Domain, Side
-from core.debate.scores import Scores
 from core.debate.track_record import Tally, TrackRecord
 from core.journal.score_history import Point
 

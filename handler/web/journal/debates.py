@@ -4,22 +4,22 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core import limits
+from core.debate.confidence_forecast import Happened
 from core.debate.enums import Choice, Sentiment, Side, Verdict
-from core.debate.forecast import Happened
 from core.debate.keys import tag_of
 from core.debate.outcomes import record_outcome
 from core.debate.settling import end_debate
 from core.journal.editing import Removable, Revision, edit_note, forget_debate, note_id, update_debate
 from core.journal.overview import entry_of
-from core.journal.own_words import as_shown, speeches
 from core.journal.sessions import find_session
+from core.journal.shown_entry import as_shown, speeches
 from core.refusal import Refusal
-from handler.web.journal.area import debate_path, render, session_path, with_search
 from handler.web.journal.entry_forms import confidence_in, day_in, fields_of, in_page_words
+from handler.web.journal.shared_by_pages import debate_path, render, session_path, with_search
 from handler.web.pages.failures import refuse_form
 from handler.web.pages.forms import Fields, option, text
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 
 @moderator_only

@@ -11,11 +11,11 @@ from core.journal import csv_and_markdown as files
 from core.journal.paging import Stretch
 from core.unit_of_work import Work
 from handler.web.address import base_url
-from handler.web.journal.area import session_of, session_path
+from handler.web.journal.shared_by_pages import session_of, session_path
 from handler.web.pages.downloads import download, is_joined
 from handler.web.pages.forms import text
 from handler.web.pages.rendering import services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 _FORMATS = {
     "csv": ("text/csv", files.csv_header, files.csv_row, files.csv_remark),

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from core import limits
 from core.refusal import Refusal
 from handler.tools.argument_types import Day, Percentage, bad_percentage
-from handler.web.journal.area import AREA
+from handler.web.journal.shared_by_pages import AREA
 from handler.web.pages.forms import Fields, read_form
 
 

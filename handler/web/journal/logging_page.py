@@ -9,11 +9,11 @@ from core.journal.logging_decisions import NewDecision, log_decision
 from core.journal.sessions import find_session
 from core.refusal import Refusal
 from core.safety.care_response import Care
-from handler.web.journal.area import debate_path, render
 from handler.web.journal.entry_forms import confidence_in, day_in, fields_of, in_page_words
+from handler.web.journal.shared_by_pages import debate_path, render
 from handler.web.pages.forms import option, text
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 
 @moderator_only

@@ -13,14 +13,14 @@ from core.debate.keys import tag_of
 from core.debate.wiping import reset_session
 from core.journal.calibration import ENOUGH_ANSWERS, bands_of, grade_of
 from core.journal.overview import Overview, overview_of
-from core.journal.own_words import as_shown
 from core.journal.searching import Search, Status, find_debates
 from core.journal.sessions import Covers, find_session, list_sessions
-from handler.web.journal.area import render, session_of, session_path, with_search
+from core.journal.shown_entry import as_shown
 from handler.web.journal.charts import score_chart, track_chart
+from handler.web.journal.shared_by_pages import render, session_of, session_path, with_search
 from handler.web.pages.forms import option, read_form, text
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 # A deleted session is hidden at once, and retention erases what this leaves.
 PURGE_TIME = 15 * SECOND

@@ -7,7 +7,7 @@ from core.access import grants, redirect_rules
 from handler.web.address import identity_of
 from handler.web.oauth.consent import AREA
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import moderator_only
+from handler.web.signin.page_access import moderator_only
 
 
 @moderator_only

@@ -14,7 +14,7 @@ from handler.web.oauth.json_routes import given, oauth_identity
 from handler.web.pages.failures import explain
 from handler.web.pages.rendering import Area, see_other, services_of
 from handler.web.pages.security_headers import content_policy
-from handler.web.signin.access import check_key, configured_hash, read_key_form
+from handler.web.signin.page_access import check_key, configured_hash, read_key_form
 
 AREA = Area("oauth")
 

@@ -4,7 +4,7 @@ from mcp.shared.auth import OAuthClientInformationFull
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.access import clients, redirect_rules, tokens
+from core.access import clients, redirect_rules, secret_making
 from core.access.client_metadata import GRANT_TYPES, read_metadata
 from core.access.server_identity import ServerIdentity
 from core.clock import SECOND
@@ -17,7 +17,7 @@ async def register(request: Request, services: Services, realm: ServerIdentity) 
     metadata = read_metadata(await read_body(request))
     uris = tuple(map(redirect_rules.safe, metadata.redirect_uris))
     method = metadata.token_endpoint_auth_method or "client_secret_basic"
-    secret = None if method == "none" else tokens.new_secret()
+    secret = None if method == "none" else secret_making.new_secret()
     client = await services.run(clients.register, metadata.name, uris, secret, peer_of(request))
     fields = {
         "client_id": client.id,

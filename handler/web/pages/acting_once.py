@@ -9,14 +9,14 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core.access import form_receipts
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
-from handler.web.pages.buffering import BufferedResponse, buffered, replay
 from handler.web.pages.failures import show_failure
 from handler.web.pages.form_markup import NONCE
 from handler.web.pages.forms import boundary_of, read_form
 from handler.web.pages.rendering import services_of
-from handler.web.signin.access import cookie_of
+from handler.web.pages.response_buffering import BufferedResponse, buffered, replay
+from handler.web.signin.page_access import cookie_of
 
 
 class _Answer(Model):

@@ -12,7 +12,7 @@ from handler.logs import log_fault
 from handler.web.errors import error_response, status_of
 from handler.web.pages.refused_forms import SentForm, bring_back, is_page, page_above
 from handler.web.pages.rendering import Area, see_other, wants_page
-from handler.web.signin.access import cookie_of, is_same_origin, is_signed_in
+from handler.web.signin.page_access import cookie_of, is_same_origin, is_signed_in
 
 _PAGES = Area("pages")
 

@@ -11,11 +11,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Match
 
-from core.model import Model
-from handler.web.pages.buffering import buffered
+from core.base_model import Model
 from handler.web.pages.form_markup import NONCE, refilled
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import Area
+from handler.web.pages.response_buffering import buffered
 
 _PAGES = Area("pages")
 _NOT_KEPT = (NONCE, "key", "token")

@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.access import room_passes, spaces
-from core.arena.guidance import join_line
+from core.arena.next_instruction import join_line
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.people.area import render
-from handler.web.signin.access import moderator_only
+from handler.web.people.shared_by_pages import render
+from handler.web.signin.page_access import moderator_only
 
 
 @moderator_only

@@ -5,8 +5,8 @@ from starlette.responses import Response
 
 from core.access import invitations
 from handler.web.pages.rendering import services_of
-from handler.web.people.area import render
-from handler.web.signin.access import read_key_form
+from handler.web.people.shared_by_pages import render
+from handler.web.signin.page_access import read_key_form
 from handler.web.signin.routes import signed_in_as
 
 

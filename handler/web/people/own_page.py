@@ -8,13 +8,13 @@ from starlette.responses import Response
 
 from core.access import people
 from core.access.people import Person, SecretType
-from core.access.usage import usage_of
+from core.access.usage_counts import usage_of
 from core.refusal import Refusal
 from core.transfer.export_pages import export_page
 from handler.web.pages.downloads import PAGE_BYTES, download
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.people.area import remove_person, render
-from handler.web.signin.access import moderator_only
+from handler.web.people.shared_by_pages import remove_person, render
+from handler.web.signin.page_access import moderator_only
 from handler.web.signin.routes import signed_in_as, signed_out
 
 

@@ -7,13 +7,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.access import invitations, people
-from core.access.usage import usage_of
+from core.access.usage_counts import usage_of
 from core.refusal import Refusal
 from handler.tools.argument_types import Number
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.people.area import remove_person, render
-from handler.web.signin.access import Endpoint, moderator_only
+from handler.web.people.shared_by_pages import remove_person, render
+from handler.web.signin.page_access import Endpoint, moderator_only
 
 PAGE = 20
 

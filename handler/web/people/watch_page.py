@@ -8,13 +8,13 @@ from starlette.responses import JSONResponse, Response
 
 from core.access import room_passes
 from core.access.room_passes import Admission
-from core.access.tokens import PassType
+from core.access.secret_making import PassType
 from core.arena.watcher_view import watch
-from handler.web.arena.area import AREA as ARENA
-from handler.web.arena.area import number_in
 from handler.web.arena.room_page import message_html
+from handler.web.arena.shared_by_pages import AREA as ARENA
+from handler.web.arena.shared_by_pages import number_in
 from handler.web.pages.rendering import services_of
-from handler.web.people.area import render
+from handler.web.people.shared_by_pages import render
 
 
 async def show(request: Request) -> Response:

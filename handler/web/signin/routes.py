@@ -16,7 +16,7 @@ from handler.web.errors import status_of
 from handler.web.pages.failures import explain
 from handler.web.pages.refused_forms import SentForm, bring_back
 from handler.web.pages.rendering import see_other, services_of
-from handler.web.signin.access import (
+from handler.web.signin.page_access import (
     AREA,
     COOKIE,
     check_key,

@@ -2,7 +2,7 @@ import pytest
 
 from core.access.ip_addresses import bucket_of
 from core.access.key_guesses import guess
-from core.access.tokens import sha256
+from core.access.secret_making import sha256
 from core.refusal import Refusal
 from core.store import Conflict
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 from tests.handler.web.oauth.applicant import TOKEN, VERIFIER, error_of, granted, instance, registered
 from tests.handler.web.signin.moderator import KEY
 

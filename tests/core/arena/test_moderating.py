@@ -2,7 +2,7 @@ import pytest
 
 from core.arena import moderating, repository
 from core.refusal import Refusal
-from core.retention import sweep
+from core.retention_sweep import sweep
 
 
 @pytest.fixture

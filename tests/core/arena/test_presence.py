@@ -1,6 +1,6 @@
 import pytest
 
-from core.arena import listening, moderating
+from core.arena import moderating, reading_and_waiting
 from core.arena.moderator_view import glance
 from core.clock import MINUTE
 
@@ -38,7 +38,7 @@ async def test_a_silent_agent_has_left_after_a_minute_or_after_ten_on_its_turn(w
 
 
 async def test_an_agent_in_a_long_wait_has_not_left(world, room, seen):
-    world.engine.run(listening.begin_wait, room, "Codex", None, world.clock() + 5 * MINUTE)
+    world.engine.run(reading_and_waiting.begin_wait, room, "Codex", None, world.clock() + 5 * MINUTE)
     world.clock.advance(minutes=4)
     assert seen() == ("absent", "waiting")
     world.engine.run(moderating.complete, room)

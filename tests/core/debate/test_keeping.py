@@ -8,7 +8,7 @@ from core.arena import moderating
 from core.clock import DAY
 from core.debate.lookup import find
 from core.debate.session import Session
-from core.retention import sweep
+from core.retention_sweep import sweep
 from core.store import Due, Put, Queue
 from tests.core.transfer.moving import export, restore
 

@@ -5,7 +5,7 @@ import pytest
 from core.debate.reminders import COPIED
 from core.debate.starting import Dilemma, start_debate
 from core.journal.editing import Revision, update_debate
-from core.retention import sweep
+from core.retention_sweep import sweep
 from tests.core.transfer.moving import export, restore
 from tests.harness.dynamo import record_requests
 

@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from core.debate.wiping import clear_sessions, reset_session
-from core.retention import sweep
+from core.retention_sweep import sweep
 
 pytestmark = pytest.mark.both_stores
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.debate.forecast import Answer, ForecastTally, Happened
+from core.debate.confidence_forecast import Answer, ForecastTally, Happened
 from core.journal.calibration import bands_of, grade_of
 
 

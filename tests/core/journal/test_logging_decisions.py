@@ -1,6 +1,6 @@
 import pytest
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 
 NOTHING_KEPT = {"retention_days": 0, "history_keep": 0, "outcome_keep": 0, "open_stale_days": 0}
 

@@ -2,10 +2,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.debate.bond import Bond
+from core.debate.bond_scores import Scores
 from core.debate.brief import Brief, Source
 from core.debate.debate import Debate, WinnerSource
 from core.debate.enums import Domain, Intensity, Verdict
-from core.debate.scores import Scores
 from core.journal.score_history import score_history
 
 ANGEL, DEVIL, DRAW = Verdict

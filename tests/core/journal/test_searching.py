@@ -1,6 +1,6 @@
 import pytest
 
-from core.journal import searching, shortlisting
+from core.journal import search_shortlist, searching
 from tests.core.journal.heaps import FOR_EVER, copy_debate
 from tests.harness.assistant import SEED
 
@@ -142,7 +142,7 @@ ON_SCREEN = {
 
 @pytest.mark.parametrize("is_long", [False, True])
 async def test_any_word_on_the_screen_finds_its_debate_first_however_much_came_after(world, monkeypatch, is_long):
-    monkeypatch.setattr(shortlisting, "ROUND", 8 if is_long else 500)
+    monkeypatch.setattr(search_shortlist, "ROUND", 8 if is_long else 500)
     async with world.connect(**FOR_EVER) as assistant:
         for context in dict.fromkeys(ON_SCREEN.values()):
             await assistant.settle(context)
@@ -152,7 +152,7 @@ async def test_any_word_on_the_screen_finds_its_debate_first_however_much_came_a
 
 
 async def test_a_long_journal_gives_every_match_once(world, monkeypatch):
-    monkeypatch.setattr(shortlisting, "ROUND", 8)
+    monkeypatch.setattr(search_shortlist, "ROUND", 8)
     async with world.connect(**FOR_EVER) as assistant:
         copy_debate(world, await assistant.settle("Varnish the boat?"), 24)
         copy_debate(world, await assistant.settle("Learn Welsh?"), 24)

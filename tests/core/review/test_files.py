@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from core import retention
+from core import retention_sweep
 from core.arena import moderating
 from core.refusal import Refusal
 from core.review.files import MAX_BYTES, RoomFiles, prepare
@@ -109,7 +109,7 @@ async def test_files_go_when_their_room_does(world, assistant, is_by_retention):
     if is_by_retention:
         world.engine.run(moderating.complete, room)
         world.clock.advance(days=2)
-        retention.sweep(world.services(arena_retention_days=1).engine)
+        retention_sweep.sweep(world.services(arena_retention_days=1).engine)
     else:
         moderating.delete(world.engine, room, deadline=world.clock() + 60_000)
     assert not [body for body in world.dump().values() if "secret" in body]

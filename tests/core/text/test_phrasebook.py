@@ -1,12 +1,12 @@
 import pytest
 
 from core.reading.topics import topic_file
-from core.text.grammar import ignored
 from core.text.language import Language
 from core.text.phrasebook import Phrasebook
 from core.text.spelling import corrected
 from core.text.terms import entries, words_of
 from core.text.tokens import split, token
+from core.text.word_roles import ignored
 
 
 def found(listed, text, skipped=frozenset({"my"})):

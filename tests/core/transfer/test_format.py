@@ -11,7 +11,7 @@ import pytest
 
 from core.arena import moderating
 from core.refusal import Refusal
-from core.retention import sweep
+from core.retention_sweep import sweep
 from core.store import Due, Key, Put, Queue, Record
 from infra.dynamodb import DynamoStore, connect
 from infra.sqlite import file

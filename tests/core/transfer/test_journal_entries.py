@@ -3,7 +3,7 @@
 import pytest
 
 from core.refusal import Refusal
-from core.retention import sweep
+from core.retention_sweep import sweep
 from core.transfer.retention_losses import foresee_losses
 from tests.core.transfer.moving import export, lines_of, move, parsed, restore, unparsed
 

@@ -8,7 +8,7 @@ from core.arena import moderating
 from core.debate.enums import Domain
 from core.debate.wiping import reset_session
 from core.refusal import Refusal
-from core.retention import sweep
+from core.retention_sweep import sweep
 from core.transfer.importing import import_lines
 from tests.core.transfer.life import Life
 from tests.core.transfer.moving import export, lines_of, move, restore

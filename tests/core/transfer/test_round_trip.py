@@ -5,7 +5,7 @@ import pytest
 
 from core.arena import moderating
 from core.refusal import Refusal
-from core.retention import sweep
+from core.retention_sweep import sweep
 from core.store import unavailable
 from tests.core.transfer.life import Life, everything_seen
 from tests.core.transfer.moving import export, move, restore

@@ -40,7 +40,7 @@ def test_the_connector_takes_posts_with_or_without_a_slash_or_an_accept_header(w
     with http(world) as client:
         del client.headers["accept"]
         for path in ("/mcp", "/mcp/"):
-            assert len(client.post(path, json=LIST).json()["result"]["tools"]) == 19
+            assert len(client.post(path, json=LIST).json()["result"]["tools"]) == 20
             refused = client.get(path, headers={"accept": "text/event-stream"})
             assert (refused.status_code, refused.headers["allow"]) == (405, "POST")
 

@@ -3,7 +3,7 @@
 import html
 import re
 
-from handler.web.journal.area import session_path
+from handler.web.journal.shared_by_pages import session_path
 
 HOME = session_path("default")
 

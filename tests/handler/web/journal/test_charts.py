@@ -1,7 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
-from core.debate.scores import Scores
+from core.debate.bond_scores import Scores
 from core.journal.score_history import Point
 from handler.web.journal.charts import score_chart
 from tests.handler.web.journal.reading import HOME, read

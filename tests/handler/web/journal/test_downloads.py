@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from handler.web.journal.area import session_path
+from handler.web.journal.shared_by_pages import session_path
 from tests.core.journal.heaps import FOR_EVER, copy_debate
 from tests.handler.web.journal.reading import HOME, pages_of
 

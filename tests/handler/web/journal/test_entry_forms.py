@@ -2,7 +2,7 @@
 
 import pytest
 
-from infra.older.tables import COPY_SUFFIX
+from infra.older.detection import COPY_SUFFIX
 from tests.handler.web.journal.reading import HOME, path_of, read, words_of
 from tests.handler.web.pages.forms import form_at, form_in, forms_in
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from core.debate.enums import Choice, Domain, Milestone, Sentiment
-from handler.web.journal.area import session_path
+from handler.web.journal.shared_by_pages import session_path
 from handler.web.pages.translation import Words
 from tests.handler.web.journal.reading import HOME, path_of
 from tests.handler.web.signin.moderator import KEY, signed_in_page, visitor

@@ -2,7 +2,7 @@
 
 import pytest
 
-from handler.web.journal.area import session_path
+from handler.web.journal.shared_by_pages import session_path
 from tests.handler.web.journal.reading import path_of, read, words_of
 from tests.handler.web.journal.test_calendar_pages import make_feed, titles_at
 from tests.handler.web.pages.forms import form_at

@@ -3,7 +3,7 @@ from itertools import chain
 
 import pytest
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 from tests.handler.web.oauth.applicant import CALLBACK, Applicant, error_of, granted, instance, registered
 
 PLACES = 100

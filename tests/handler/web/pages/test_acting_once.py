@@ -5,7 +5,7 @@ import anyio
 import pytest
 
 from core.access import form_receipts
-from core.retention import sweep
+from core.retention_sweep import sweep
 from handler.web.arena import room_list
 from handler.web.pages.assets import WEB
 from tests.handler.web.oauth.applicant import BASE, answer_in, instance, registered

@@ -53,7 +53,8 @@ async def test_static_files_are_cached_only_under_the_current_edition_and_nothin
 
 def test_the_site_stays_out_of_a_cold_start_and_the_renderers_out_of_the_site():
     script = (
-        "import sys, handler.web.app; assert 'handler.web.site' not in sys.modules; import handler.web.site; "
+        "import sys, handler.web.app; assert 'handler.web.page_routes' not in sys.modules; "
+        "import handler.web.page_routes; "
         "assert not {'jinja2', 'markdown_it', 'pygments.lexers'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,8 +1,8 @@
 import pytest
 
-from core.access import people, removal, spaces
-from core.access.usage import MOST_SESSIONS, usage_of
-from core.retention import sweep
+from core.access import people, person_removal, spaces
+from core.access.usage_counts import MOST_SESSIONS, usage_of
+from core.retention_sweep import sweep
 from core.store import Key
 from tests.handler.web.oauth.applicant import answer_in, granted, registered
 from tests.handler.web.people.household import refused
@@ -89,7 +89,7 @@ async def test_retention_finishes_a_removal_that_ran_out_of_time(world, home, an
         await ann.start("Should I sell the canoe?", sessionId=str(number))
     client = await registered(home.visitor().http)
     code = answer_in(await client.consent(ann.key))["code"]
-    assert not removal.remove(world.engine, ann.person.id, deadline=0)
+    assert not person_removal.remove(world.engine, ann.person.id, deadline=0)
     assert (await client.redeem(code)).status_code == 400
     world.clock.advance(days=8)
     assert sweep(world.engine, dry_run=True).removed["space_records"] > 40
@@ -115,10 +115,10 @@ async def test_on_a_server_with_no_token_the_owner_is_warned_and_a_persons_space
 async def test_purging_does_nothing_to_someone_who_is_here_or_that_is_already_done(world, ann):
     await ann.settle()
     key, before = people.key_of(ann.person.id), world.dump()
-    world.engine.run(removal.purge_person, key, 10)
+    world.engine.run(person_removal.purge_person, key, 10)
     assert world.dump() == before
-    removal.remove(world.engine, ann.person.id)
+    person_removal.remove(world.engine, ann.person.id)
     before = world.dump()
-    world.engine.run(removal.purge_person, key, 10)
-    world.engine.run(removal.drop_orphan, Key(spaces.partition_of(ann.person.id), "gone"), 10)
+    world.engine.run(person_removal.purge_person, key, 10)
+    world.engine.run(person_removal.drop_orphan, Key(spaces.partition_of(ann.person.id), "gone"), 10)
     assert world.dump() == before

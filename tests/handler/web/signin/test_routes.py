@@ -4,9 +4,9 @@ from contextlib import contextmanager
 import anyio
 import pytest
 
+from core.access.secret_making import sha256
 from core.access.sign_ins import generate_key
-from core.access.tokens import sha256
-from core.retention import sweep
+from core.retention_sweep import sweep
 from tests.handler.web.signin.moderator import AS_BROWSER, KEY, signed_in, visitor
 from tests.harness.assistant import connect
 from tests.harness.environment import variables

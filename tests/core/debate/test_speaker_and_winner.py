@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from core.debate.casting import likely_winner, reverses_roles
-from core.debate.scores import Scores
+from core.debate.bond_scores import Scores
+from core.debate.speaker_and_winner import likely_winner, reverses_roles
 from tests.harness.assistant import SEED
 from tests.harness.rigging import Always, set_scores
 

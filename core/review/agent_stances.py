@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.arena.records import Entry
 from core.arena.room import Room
-from core.model import Model
+from core.base_model import Model
 from core.review.json_blocks import field, find_blocks, text_field, without
 from core.review.report import escaped, one_line
 from core.text.excerpt import excerpt

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from core.model import Model
+from core.base_model import Model
 from core.review.json_blocks import Found, Unreadable, field, find_blocks, text_field, without
 
 

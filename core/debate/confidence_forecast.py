@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from core.model import Model
+from core.base_model import Model
 from core.refusal import Refusal
 
 LEAST_CONFIDENCE, MOST_CONFIDENCE = 1, 99

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.review.blocks import read_block
-from core.review.positions import read_stance
+from core.review.agent_stances import read_stance
+from core.review.findings_block import read_block
 from tests.core.review.samples import FINDING, block, finding, vote, votes
 
 VOTE = vote("F2", "dispute")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from core.arena.listening import Page, Position
+from core.arena.reading_and_waiting import Page, Position
 from core.arena.room import ALL, USER, Room, Status
 
 HOW_TO_ARGUE = (
@@ -63,11 +63,11 @@ def after_file_page(room: Room, name: str | None, file: str, next_page: int | No
 def _on_files_and_findings(position: Position, name: str) -> Iterator[str]:
     room = position.room
     if room.has_files and not room.agent(name).last_send:
-        from core.review.wording import say
+        from core.review.prompt_text import say
 
         yield say("next", "files", call=_call("read_messages", room, agent_name=name, file="*"))
     if room.is_review:
-        from core.review.guidance import review_step
+        from core.review.next_instruction import review_step
 
         yield review_step(room, name, position.review if isinstance(position, Page) else None)
 

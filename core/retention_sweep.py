@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from core.access import people, spaces
-from core.access.removal import drop_orphan, purge_person
+from core.access.person_removal import drop_orphan, purge_person
 from core.arena import keys as arena_keys
 from core.arena.cleanup import purge_room, tidy_room
-from core.cleanup import Chore, CleanupRun, Progress, batch_of
+from core.cleanup_batches import Chore, CleanupRun, Progress, batch_of
 from core.clock import SECOND
 from core.debate import keys as debate_keys
 from core.debate.cleanup import refill_reminders, tidy_debate, tidy_stage, trim_history, trim_outcomes

@@ -3,9 +3,9 @@
 from random import Random
 
 from core.debate.bond import Bond
+from core.debate.bond_scores import Scores
 from core.debate.debate import Debate, Turn
 from core.debate.enums import Side, Verdict
-from core.debate.scores import Scores
 
 
 def first_speaker(bond: Bond, asked: Side | None, lean: Side | None) -> Side:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from core.journal.ranking import Document, rank
+from core.journal.search_ranking import Document, rank
 from core.reading.topics import match_topic
 
 TUNING = Path(__file__).parents[2] / "bench" / "data" / "topics.tuning.jsonl"

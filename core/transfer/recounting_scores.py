@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 from core.debate import keys
 from core.debate.bond import Bond
+from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Debate, WinnerSource
 from core.debate.enums import Domain, Verdict
-from core.debate.forecast import ForecastTally
 from core.debate.session import Session
 from core.debate.track_record import Tally, TrackRecord
 from core.transfer.export_format import BondLine

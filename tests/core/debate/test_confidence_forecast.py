@@ -1,6 +1,6 @@
 import pytest
 
-from core.retention import sweep
+from core.retention_sweep import sweep
 
 
 async def forecast(assistant, confidence, context="Apply?", **arguments):

@@ -4,7 +4,7 @@ import anyio.to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.access import byte_cap, removal
+from core.access import byte_cap, person_removal
 from core.clock import SECOND
 from handler.web.address import base_url
 from handler.web.pages.rendering import Area, services_of
@@ -28,7 +28,9 @@ def render(request: Request, template: str, /, **values: object) -> Response:
 
 async def remove_person(request: Request, person_id: str) -> None:
     engine = services_of(request).engine
-    await anyio.to_thread.run_sync(lambda: removal.remove(engine, person_id, deadline=engine.clock() + PURGE_TIME))
+    await anyio.to_thread.run_sync(
+        lambda: person_removal.remove(engine, person_id, deadline=engine.clock() + PURGE_TIME)
+    )
 
 
 def _megabytes(size: int) -> str:

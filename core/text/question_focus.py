@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.text.grammar import Parsed, Role
+from core.text.word_roles import Parsed, Role
 
 _BACKGROUND = 0.3
 _ASIDE = 0.4

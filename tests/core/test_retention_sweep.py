@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from core.arena import moderating
-from core.retention import do_a_share, sweep
+from core.retention_sweep import do_a_share, sweep
 from core.store import Due, Key, Put, Queue, Record, unavailable
 
 both_stores = pytest.mark.both_stores

@@ -1,7 +1,7 @@
 import anyio
 import pytest
 
-from core.arena import keys, listening, moderating, repository
+from core.arena import keys, moderating, reading_and_waiting, repository
 from core.store import Delete
 from tests.bench.meter import Meter
 from tests.harness.http import until
@@ -61,7 +61,7 @@ async def test_a_moderators_message_wakes_a_waiter_once_and_takes_priority(world
     (entry,) = woken["messages"]
     assert (entry["is_from_user"], entry["priority"], "take priority" in woken["note"]) == (True, True, True)
     assert [(await assistant.wait(room, "Codex", after=after))["timed_out"] for after in (None, 1)] == [True] * 2
-    assert isinstance(world.engine.run(listening.begin_wait, room, "Codex", 0, 0), listening.Wait)
+    assert isinstance(world.engine.run(reading_and_waiting.begin_wait, room, "Codex", 0, 0), reading_and_waiting.Wait)
 
 
 async def test_a_lost_response_loses_nothing(assistant, room):
@@ -177,17 +177,17 @@ async def test_a_look_that_is_out_of_date_never_ends_a_wait(world, assistant, ro
     store = world.engine.store
     before = store.get(keys.of(room, keys.HEAD))
     await assistant.say(room, "Claude", "Spaces")
-    wait = world.engine.run(listening.begin_wait, room, "Claude", None, 0)
+    wait = world.engine.run(reading_and_waiting.begin_wait, room, "Claude", None, 0)
     for stale in (before, None):
         monkeypatch.setattr(store, "peek", lambda key, stale=stale: stale, raising=False)
-        assert not world.engine.run(listening.is_wait_over, wait)
+        assert not world.engine.run(reading_and_waiting.is_wait_over, wait)
 
 
 @pytest.mark.on_dynamodb
 async def test_a_look_that_finds_nothing_costs_half_a_read_unit(world, assistant, room):
-    wait = world.engine.run(listening.begin_wait, room, "Codex", None, 0)
+    wait = world.engine.run(reading_and_waiting.begin_wait, room, "Codex", None, 0)
     meter = Meter(world.engine.store.client)
-    assert not world.engine.run(listening.is_wait_over, wait)
+    assert not world.engine.run(reading_and_waiting.is_wait_over, wait)
     assert meter.counts["read units"] == 0.5
     await assistant.say(room, "Claude", "Spaces")
-    assert world.engine.run(listening.is_wait_over, wait)
+    assert world.engine.run(reading_and_waiting.is_wait_over, wait)

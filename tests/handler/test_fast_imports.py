@@ -5,7 +5,7 @@ import gc
 import pytest
 from pydantic import BaseModel, ValidationError
 
-from handler.loading import loading
+from handler.fast_imports import loading
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ from typing import Annotated, assert_never
 
 from pydantic import Field
 
+from core.base_model import Model
 from core.debate.enums import Side, Verdict
-from core.model import Model
 
 Score = Annotated[float, Field(ge=0, le=1)]
 

@@ -3,8 +3,8 @@
 from threading import Event
 from typing import Protocol
 
-from core.model import Model
-from core.review.blocks import Severity
+from core.base_model import Model
+from core.review.findings_block import Severity
 
 DEFAULT_ROUNDS = 3
 DEFAULT_TIMEOUT = 600.0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.access import people, spaces
 from core.access.people import Member
-from core.access.tokens import matches_hash, new_secret, sha256
+from core.access.secret_making import matches_hash, new_secret, sha256
 from core.engine import Engine
 from core.store import Key
 from core.unit_of_work import Stored, Work

@@ -4,7 +4,7 @@ import anyio
 from pydantic import ConfigDict
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from core.model import Model
+from core.base_model import Model
 
 
 class BufferedResponse(Model):

@@ -2,7 +2,7 @@
 
 from core.arena.room import Room
 from core.review.findings import Finding, Review
-from core.review.wording import say
+from core.review.prompt_text import say
 
 
 def review_step(room: Room, name: str, review: Review | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from math import log
 
-from core.journal.ranking import possible_names, whole_words
+from core.journal.search_ranking import possible_names, whole_words
 from core.reading.topics import topics_mentioned
 from core.store import Record
 from core.text.folding import fold

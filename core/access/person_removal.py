@@ -4,7 +4,7 @@ from collections import Counter
 
 from core.access import people, spaces
 from core.access.people import Person
-from core.cleanup import CleanupRun, Progress
+from core.cleanup_batches import CleanupRun, Progress
 from core.engine import Engine
 from core.store import MAX_BODY_BYTES, Key
 from core.unit_of_work import Work, check_format
