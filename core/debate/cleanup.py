@@ -8,7 +8,7 @@ from core.debate.debate import Debate
 from core.debate.enums import Domain
 from core.debate.hiding_expired import has_lost_transcript, is_stale
 from core.debate.index_records import HISTORY, OUTCOMES
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.retention_policy import has_lapsed
 from core.store import Key
 from core.unit_of_work import Work, decode

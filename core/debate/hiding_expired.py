@@ -6,7 +6,7 @@ from core.debate import keys
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain
 from core.debate.history_cap import Shelf
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.retention_policy import has_lapsed
 from core.unit_of_work import decode
 

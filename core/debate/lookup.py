@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from core.debate import keys
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.debate import Debate
 from core.debate.enums import DEFAULT_SESSION
 from core.debate.hiding_expired import visible
 from core.debate.index_records import Alias
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.debate.track_record import Ledger
 from core.refusal import Refusal
 from core.store import Conflict, Key

@@ -6,7 +6,7 @@ from core.debate import keys
 from core.debate.debate import Debate, Summary
 from core.debate.hiding_expired import visible
 from core.debate.recall_index import PAGE_SIZE, PAGES
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.reading.relatedness import subject_of
 from core.store import FORMAT
 from core.unit_of_work import decode

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.bond_scores import Scores
 from core.debate.debate import Debate, Turn
 from core.debate.enums import Side, Verdict

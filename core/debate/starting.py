@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.base_model import Model
 from core.debate import keys, speaker_and_winner
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.brief import Seed, write_brief
 from core.debate.debate import Debate, Summary, Turn
 from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Side, Stakes
@@ -13,7 +13,7 @@ from core.debate.lookup import read
 from core.debate.options import distinct_options
 from core.debate.recall import recall
 from core.debate.reminders import Reminder
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.debate.stakes import care_at
 from core.safety.care_response import Care
 from core.store import digest

@@ -8,7 +8,7 @@ from core.cleanup_batches import CleanupRun, Progress
 from core.debate import keys
 from core.debate.cleanup import tidy_stage
 from core.debate.enums import Domain
-from core.debate.session import Session, session_ids
+from core.debate.session_memory import Session, session_ids
 from core.engine import Engine
 from core.store import Key
 from core.unit_of_work import Work

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.clock import moment
 from core.debate import keys
 from core.debate.debate import Debate
-from core.debate.session import Session, session_ids
+from core.debate.session_memory import Session, session_ids
 from core.journal.paging import debates_in
 from core.store import digest
 from core.text.excerpt import excerpt

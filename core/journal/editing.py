@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from core import limits
 from core.base_model import Model
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.confidence_forecast import require_unanswered, revised
 from core.debate.debate import Debate
 from core.debate.enums import Verdict

@@ -10,7 +10,7 @@ from core.debate.confidence_forecast import revised
 from core.debate.debate import Debate, Decision
 from core.debate.enums import DEFAULT_SESSION, Domain, Intensity, Verdict
 from core.debate.lookup import read
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.reading.topics import match_topic
 from core.safety.care_response import Care, care_for
 from core.store import digest

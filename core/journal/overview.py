@@ -9,7 +9,7 @@ from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Debate
 from core.debate.enums import Domain, Milestone
 from core.debate.lookup import find
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.debate.track_record import TrackRecord
 from core.journal.paging import Stretch
 from core.journal.score_history import Point, score_history

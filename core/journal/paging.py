@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.debate import keys
 from core.debate.debate import Debate
 from core.debate.hiding_expired import visible
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.store import Record
 from core.unit_of_work import decode
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.bond_scores import Scores
 from core.debate.debate import Debate, Settlement
 

@@ -10,7 +10,7 @@ from core.base_model import Model
 from core.debate.brief import Source
 from core.debate.debate import Debate
 from core.debate.enums import DEFAULT_SESSION, Domain
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.journal.paging import Stretch, debates_in
 from core.journal.search_ranking import Document, rank
 from core.journal.search_shortlist import rounds

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from core.debate.debate import Debate
 from core.debate.history_cap import Shelf
-from core.debate.session import Session
+from core.debate.session_memory import Session
 
 
 class Part(StrEnum):

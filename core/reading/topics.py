@@ -15,7 +15,7 @@ from pydantic import BaseModel, model_validator
 from core.text.data_files import load
 from core.text.folding import fold
 from core.text.language import Language, is_han, language_of
-from core.text.phrasebook import Phrasebook
+from core.text.phrase_finder import Phrasebook
 from core.text.question_focus import emphasis
 from core.text.terms import is_commonplace
 from core.text.word_roles import Parsed, Role, ignored, parse

@@ -9,8 +9,8 @@ from core.arena.records import Entry, Notice
 from core.arena.room import ALL, USER, Room, Status
 from core.arena.turn_taking import Floor
 from core.refusal import Refusal
-from core.review import agent_stances, report
-from core.review.agent_stances import StanceBlock, read_stance
+from core.review import argue_positions, report
+from core.review.argue_positions import StanceBlock, read_stance
 from core.review.findings import Review, review_of
 from core.review.findings_block import Block, read_block
 from core.review.json_blocks import find_blocks
@@ -139,9 +139,9 @@ def finish(work: Work, state: PanelState) -> None:
     if state.review:
         conclusion = report.summary(state.review)
     else:
-        conclusion = agent_stances.as_markdown(room, agent_stances.final_positions(room, state.entries)).split("\n", 2)[
-            2
-        ]
+        conclusion = argue_positions.as_markdown(room, argue_positions.final_positions(room, state.entries)).split(
+            "\n", 2
+        )[2]
     moderating.complete(work, room.id, None, conclusion[: limits.MESSAGE])
 
 
@@ -163,7 +163,7 @@ def _has_work(state: PanelState, name: str) -> bool:
     if state.review:
         return state.review.awaits(name)
     names = state.room.names
-    is_done = all(agent_stances.stances(state.entries, it)[-1].is_done for it in names if len(state.said_by(it)) > 1)
+    is_done = all(argue_positions.stances(state.entries, it)[-1].is_done for it in names if len(state.said_by(it)) > 1)
     return len(state.said_by(name)) < 2 or not is_done
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.text.folding import fold
 from core.text.language import Language, is_han, languages_in
-from core.text.phrasebook import Phrasebook
+from core.text.phrase_finder import Phrasebook
 from core.text.spelling import corrected
 from core.text.terms import is_past, stop_words, words_of
 from core.text.tokens import split, token

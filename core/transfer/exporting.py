@@ -10,7 +10,7 @@ from core.debate import keys as debate_keys
 from core.debate.debate import Debate
 from core.debate.hiding_expired import visible
 from core.debate.index_records import SessionName
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.engine import Engine
 from core.refusal import Refusal
 from core.review.files import RoomFiles

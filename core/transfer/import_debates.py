@@ -7,7 +7,7 @@ from core.debate import keys
 from core.debate.debate import Debate
 from core.debate.hiding_expired import is_stale
 from core.debate.lookup import locate, read
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.transfer.export_format import DebateLine
 from core.transfer.merging import ImportResult, merged
 from core.unit_of_work import Work

@@ -9,11 +9,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from core.debate import keys
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Debate, WinnerSource
 from core.debate.enums import Domain, Verdict
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.debate.track_record import Tally, TrackRecord
 from core.transfer.export_format import BondLine
 from core.unit_of_work import Work, decode

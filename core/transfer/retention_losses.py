@@ -9,7 +9,7 @@ from core.arena.repository import has_expired
 from core.debate.debate import Debate
 from core.debate.enums import Domain
 from core.debate.hiding_expired import has_lost_transcript, is_stale
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.engine import Engine
 from core.transfer.export_format import DebateLine, Line, RoomLine, owner
 from core.transfer.merging import merged

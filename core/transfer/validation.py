@@ -8,7 +8,7 @@ from core.arena.records import About, Entry
 from core.arena.room import ALL, DRAW, MAX_AGENTS, USER, Room
 from core.arena.turn_taking import MAX_HELD
 from core.debate import keys
-from core.debate.bond import STREAK
+from core.debate.angel_devil_bond import STREAK
 from core.debate.debate import Debate
 from core.debate.enums import Stakes
 from core.refusal import Refusal

@@ -7,7 +7,7 @@ from contextlib import closing
 
 from core.access import byte_cap, people, person_removal
 from core.access.people import Person
-from core.access.usage_counts import Usage, usage_of
+from core.access.usage_report import Usage, usage_of
 from core.clock import moment
 from core.engine import Engine
 from core.refusal import Refusal

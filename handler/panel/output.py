@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from core.refusal import Refusal
-from core.review import agent_stances, report
+from core.review import argue_positions, report
 from core.review.panel_rules import PanelState
 
 _BY_SUFFIX = {".md": "markdown", ".json": "json"}
@@ -54,10 +54,10 @@ def _rendered(state: PanelState, form: str) -> str:
         if form == "json":
             return _json(report.as_data(review))
         return report.as_markdown(review) if form == "markdown" else report.as_text(review)
-    room, final = state.room, agent_stances.final_positions(state.room, state.entries)
+    room, final = state.room, argue_positions.final_positions(state.room, state.entries)
     if form == "json":
-        return _json(agent_stances.as_data(room, final))
-    return agent_stances.as_markdown(room, final) if form == "markdown" else agent_stances.as_text(room, final)
+        return _json(argue_positions.as_data(room, final))
+    return argue_positions.as_markdown(room, final) if form == "markdown" else argue_positions.as_text(room, final)
 
 
 def _json(data: object) -> str:

@@ -22,7 +22,7 @@ from core.review.panel_rules import PanelState
 from handler import wiring
 from handler.logs import start_logging
 from handler.panel.output import Output
-from handler.panel.page import serving_page
+from handler.panel.page_server import serving_page
 from handler.panel.terminal import Terminal
 from handler.panel.turns import Turns
 from handler.services import Services

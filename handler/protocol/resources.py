@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from core import limits
 from core.debate.direction_text import direction_text
 from core.debate.enums import DEFAULT_SESSION, Domain, Side
-from core.debate.relationship_report import standings
+from core.debate.session_standings import standings
 from core.refusal import Refusal
 from core.text.language import Language
 from handler.caller import caller_services, is_guest

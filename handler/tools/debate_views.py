@@ -3,12 +3,12 @@
 from datetime import UTC
 
 from core.clock import Zone, day_of
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.bond_scores import Scores
 from core.debate.confidence_forecast import Forecast, ForecastTally, pooled
 from core.debate.debate import Debate, Outcome, Settlement, Summary
 from core.debate.enums import Domain, Verdict
-from core.debate.relationship_report import Standing
+from core.debate.session_standings import Standing
 from core.debate.starting import Started
 from core.debate.track_record import TELLING, TrackRecord
 from core.safety.care_response import Care

@@ -6,7 +6,7 @@ from core import limits
 from core.debate.confidence_forecast import Happened
 from core.debate.enums import DEFAULT_SESSION, Choice, Domain, Sentiment
 from core.debate.outcomes import record_outcome
-from core.debate.relationship_report import standings
+from core.debate.session_standings import standings
 from core.debate.wiping import Wipe, clear_sessions, reset_session
 from handler.tools import debate_views
 from handler.tools.argument_types import OneOf, Text

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from core.refusal import Refusal
 from infra.aws.deploy import deploy
 from infra.aws.destroy import destroy
+from infra.aws.pending_secrets import Secret
 from infra.aws.stack import Stack
-from infra.aws.unshown_secrets import Secret
 
 ROTATIONS = {"token": [Secret.TOKEN], "key": [Secret.KEY], "both": list(Secret)}
 

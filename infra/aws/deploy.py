@@ -6,8 +6,8 @@ from pathlib import Path
 from zoneinfo import available_timezones
 
 from core.refusal import Refusal
+from infra.aws.pending_secrets import Secret, Vault, hashes
 from infra.aws.stack import Stack
-from infra.aws.unshown_secrets import Secret, Vault, hashes
 
 TEMPLATE = Path("template.yaml")
 # No stack, one whose first change set was never run, and one whose first deployment failed.

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from core.debate.bond import STREAK
+from core.debate.angel_devil_bond import STREAK
 from core.debate.bond_scores import Scores
 from core.debate.debate import Settlement, WinnerSource
 from core.debate.enums import Domain, Milestone, Verdict

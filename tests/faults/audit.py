@@ -9,7 +9,7 @@ from core.access import byte_cap, people, spaces
 from core.arena import keys as room_keys
 from core.arena.room import Room
 from core.debate import keys
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.debate import Debate
 from core.debate.index_records import pointers_to
 from core.debate.recall_index import PAGE_SIZE, PAGES, IndexPage

@@ -4,7 +4,7 @@ from random import Random
 
 from core.debate.bond_scores import Scores
 from core.debate.enums import Domain
-from core.debate.session import Session
+from core.debate.session_memory import Session
 
 
 class Always(Random):

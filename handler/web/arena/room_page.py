@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 
 from core.arena.moderator_view import Scene, View, catch_up, look_back, round_of
 from core.arena.records import Entry, Held
-from core.review.agent_stances import StanceBlock, read_marked_stance
+from core.review.argue_positions import StanceBlock, read_marked_stance
 from core.review.findings_block import Block, read_block
 from handler.web.arena.shared_by_pages import AREA, number_in
 from handler.web.pages.rendering import services_of

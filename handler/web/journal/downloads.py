@@ -6,7 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.journal import csv_and_markdown as files
 from core.journal.paging import Stretch
 from core.unit_of_work import Work

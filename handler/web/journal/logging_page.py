@@ -6,7 +6,7 @@ from starlette.responses import Response
 from core import limits
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.journal.logging_decisions import NewDecision, log_decision
-from core.journal.sessions import find_session
+from core.journal.session_list import find_session
 from core.refusal import Refusal
 from core.safety.care_response import Care
 from handler.web.journal.entry_forms import confidence_in, day_in, fields_of, in_page_words

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from core import limits
 from core.clock import day_of
 from core.debate.keys import tag_of
-from core.journal.sessions import Cover, find_session
+from core.journal.session_list import Cover, find_session
 from core.text.excerpt import excerpt
 from handler.web.pages.forms import text
 from handler.web.pages.rendering import Area, services_of

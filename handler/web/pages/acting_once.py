@@ -12,7 +12,7 @@ from core.access import form_receipts
 from core.base_model import Model
 from core.refusal import Refusal
 from handler.web.pages.failures import show_failure
-from handler.web.pages.form_markup import NONCE
+from handler.web.pages.form_rewriting import NONCE
 from handler.web.pages.forms import boundary_of, read_form
 from handler.web.pages.rendering import services_of
 from handler.web.pages.response_buffering import BufferedResponse, buffered, replay

@@ -12,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Match
 
 from core.base_model import Model
-from handler.web.pages.form_markup import NONCE, refilled
+from handler.web.pages.form_rewriting import NONCE, refilled
 from handler.web.pages.forms import read_form
 from handler.web.pages.rendering import Area
 from handler.web.pages.response_buffering import buffered

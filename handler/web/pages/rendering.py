@@ -12,7 +12,7 @@ from core.clock import moment
 from handler.caller import caller_services
 from handler.services import Services
 from handler.web.pages.assets import WEB, asset_url
-from handler.web.pages.form_markup import with_nonces
+from handler.web.pages.form_rewriting import with_nonces
 from handler.web.pages.translation import LANGUAGES, Words, language_of
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from core.access import people
 from core.access.people import Person, SecretType
-from core.access.usage_counts import usage_of
+from core.access.usage_report import usage_of
 from core.refusal import Refusal
 from core.transfer.export_pages import export_page
 from handler.web.pages.downloads import PAGE_BYTES, download

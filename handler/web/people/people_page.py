@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from core.access import invitations, people
-from core.access.usage_counts import usage_of
+from core.access.usage_report import usage_of
 from core.refusal import Refusal
 from handler.tools.argument_types import Number
 from handler.web.pages.forms import read_form

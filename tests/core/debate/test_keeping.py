@@ -7,7 +7,7 @@ import pytest
 from core.arena import moderating
 from core.clock import DAY
 from core.debate.lookup import find
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.retention_sweep import sweep
 from core.store import Due, Put, Queue
 from tests.core.transfer.moving import export, restore

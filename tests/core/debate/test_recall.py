@@ -1,7 +1,7 @@
 import pytest
 
 from core.debate import keys, recall_index
-from core.debate.session import Session
+from core.debate.session_memory import Session
 
 JOINING = "Should I join Northwind as a data engineer?"
 

@@ -2,7 +2,7 @@
 
 from core.debate import keys
 from core.debate.lookup import find
-from core.debate.session import Session
+from core.debate.session_memory import Session
 
 FOR_EVER = dict.fromkeys(("retention_days", "open_stale_days", "history_keep", "outcome_keep"), "never")
 

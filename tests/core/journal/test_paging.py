@@ -1,4 +1,4 @@
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.journal.paging import Stretch
 from tests.core.journal.heaps import copy_debate
 

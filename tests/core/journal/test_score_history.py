@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.bond_scores import Scores
 from core.debate.brief import Brief, Source
 from core.debate.debate import Debate, WinnerSource

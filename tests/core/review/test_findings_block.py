@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.review.agent_stances import read_stance
+from core.review.argue_positions import read_stance
 from core.review.findings_block import read_block
 from tests.core.review.samples import FINDING, block, finding, vote, votes
 

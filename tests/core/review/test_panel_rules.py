@@ -5,7 +5,7 @@ import pytest
 from core.arena import moderating, repository
 from core.arena.creating import Plan, open_room
 from core.refusal import Refusal
-from core.review import agent_stances, panel_rules, report
+from core.review import argue_positions, panel_rules, report
 from tests.core.review.samples import block, finding
 
 
@@ -40,7 +40,7 @@ def test_a_reply_for_a_deleted_room_is_refused(world, run, room):
 
 
 def test_an_agent_that_never_spoke_has_no_position(run, room):
-    assert agent_stances.final_positions(room, []) == []
+    assert argue_positions.final_positions(room, []) == []
 
 
 def test_a_finding_with_no_place_is_still_reported(run, room):

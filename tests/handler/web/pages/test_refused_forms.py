@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from core.arena import moderating
-from handler.web.pages.form_markup import refilled
+from handler.web.pages.form_rewriting import refilled
 from tests.handler.web.pages.forms import form_at, form_in
 from tests.handler.web.signin.moderator import AS_BROWSER, KEY
 

@@ -1,7 +1,7 @@
 import pytest
 
 from core.access import people, person_removal, spaces
-from core.access.usage_counts import MOST_SESSIONS, usage_of
+from core.access.usage_report import MOST_SESSIONS, usage_of
 from core.retention_sweep import sweep
 from core.store import Key
 from tests.handler.web.oauth.applicant import answer_in, granted, registered

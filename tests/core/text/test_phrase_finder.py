@@ -2,7 +2,7 @@ import pytest
 
 from core.reading.topics import topic_file
 from core.text.language import Language
-from core.text.phrasebook import Phrasebook
+from core.text.phrase_finder import Phrasebook
 from core.text.spelling import corrected
 from core.text.terms import entries, words_of
 from core.text.tokens import split, token

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from core.clock import HOUR
 from core.debate import keys
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.confidence_forecast import ForecastTally, pooled
 from core.debate.debate import Debate, Summary
 from core.debate.enums import Domain

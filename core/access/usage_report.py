@@ -6,7 +6,7 @@ from itertools import islice
 from core.access import byte_cap, people, spaces
 from core.access.people import Person
 from core.arena import repository
-from core.debate.session import Session, session_ids
+from core.debate.session_memory import Session, session_ids
 from core.engine import Engine
 from core.unit_of_work import Work
 

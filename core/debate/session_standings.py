@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from core.debate.bond import Bond
+from core.debate.angel_devil_bond import Bond
 from core.debate.confidence_forecast import ForecastTally
 from core.debate.debate import Summary
 from core.debate.enums import Domain
 from core.debate.hiding_expired import visible_summaries
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.debate.track_record import TrackRecord
 from core.unit_of_work import Work
 

@@ -11,7 +11,7 @@ from core.debate.outcomes import record_outcome
 from core.debate.settling import end_debate
 from core.journal.editing import Removable, Revision, edit_note, forget_debate, note_id, update_debate
 from core.journal.overview import entry_of
-from core.journal.sessions import find_session
+from core.journal.session_list import find_session
 from core.journal.shown_entry import as_shown, speeches
 from core.refusal import Refusal
 from handler.web.journal.entry_forms import confidence_in, day_in, fields_of, in_page_words

@@ -8,7 +8,7 @@ from core.debate.debate import Summary
 from core.debate.enums import DEFAULT_SESSION, Domain
 from core.debate.hiding_expired import visible_summaries
 from core.debate.index_records import SessionName
-from core.debate.session import Session
+from core.debate.session_memory import Session
 from core.store import Key
 from core.unit_of_work import Work, decode
 

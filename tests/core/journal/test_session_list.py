@@ -1,7 +1,7 @@
 import pytest
 
 from core.debate.keys import tag_of
-from core.journal.sessions import find_session, list_sessions
+from core.journal.session_list import find_session, list_sessions
 
 
 def names(world, after=None):

@@ -14,7 +14,7 @@ from core.debate.wiping import reset_session
 from core.journal.calibration import ENOUGH_ANSWERS, bands_of, grade_of
 from core.journal.overview import Overview, overview_of
 from core.journal.searching import Search, Status, find_debates
-from core.journal.sessions import Covers, find_session, list_sessions
+from core.journal.session_list import Covers, find_session, list_sessions
 from core.journal.shown_entry import as_shown
 from handler.web.journal.charts import score_chart, track_chart
 from handler.web.journal.shared_by_pages import render, session_of, session_path, with_search
