@@ -15,7 +15,7 @@ from core.text.excerpt import excerpt
 from core.text.language import language_of
 
 # How many bytes of a person's text are quoted, which keeps a debate's results within their budget in any script.
-RECALLED_BYTES = 220
+RECALLED_BYTES = 190
 OPTION_BYTES = 60
 
 

@@ -53,10 +53,10 @@ def _name_flaws(name: str, earlier: set[Key]) -> Iterator[str]:
         key = people.name_key(people.checked_name(name))
     except Refusal:
         yield "no person can have this name"
-        return
-    if key in earlier:
-        yield "this person came earlier in the file"
-    earlier.add(key)
+    else:
+        if key in earlier:
+            yield "this person came earlier in the file"
+        earlier.add(key)
 
 
 def _decoded(raw_lines: Iterable[bytes]) -> Iterator[tuple[int, str]]:

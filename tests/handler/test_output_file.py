@@ -7,8 +7,10 @@ from handler.commands.output_file import replace_file
 from tests.harness.environment import ROOT
 
 WRITER = """
-import sys, pathlib
+import pathlib, signal, sys
 from handler.commands.output_file import replace_file
+
+signal.signal(signal.SIGTERM, signal.SIG_DFL)  # coverage puts a handler of its own there
 
 def chunks():
     yield b"private" * 10_000

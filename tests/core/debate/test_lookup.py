@@ -1,7 +1,9 @@
 import pytest
 
 from core.debate.enums import Choice
+from core.debate.hiding_expired import visible_debates
 from core.debate.outcomes import record_outcome
+from core.debate.session_memory import Session
 
 TOOLS = pytest.mark.parametrize("tool", ["continue_conflict_turn", "end_inner_conflict"])
 
@@ -50,3 +52,11 @@ async def test_the_oldest_kept_debate_is_found_by_a_report_that_races_its_own_re
 
     monkeypatch.setattr(engine.store, "page", overtaken)
     assert engine.run(record_outcome, debate_id, Choice.DEVIL).track_record.total == 1
+
+
+async def test_a_program_can_list_the_debates_that_have_not_expired(world, assistant):
+    await assistant.start("Paint the shed?", domain="money")
+    await assistant.settle("Sell the van?")
+    world.clock.advance(days=8)
+    listed = world.engine.run(lambda work: list(visible_debates(Session.named(work, "default"))))
+    assert [debate.context for debate in listed] == ["Sell the van?"]

@@ -1,11 +1,14 @@
 import pytest
 
-from brain_fight.retired import most_related
+from core.reading.relatedness import ENOUGH, Relatedness, subject_of
 from core.reading.topics import match_topic
 
 
 def related(context, *earlier):
-    return most_related(context, match_topic(context).id, [(each, match_topic(each).id) for each in earlier])
+    """The place of the closest, which is the first of any that tie."""
+    new, *old = (subject_of(match_topic(text).id, [text]) for text in (context, *earlier))
+    scores = list(map(Relatedness(new).of, old))
+    return scores.index(max(scores)) if max(scores, default=0) >= ENOUGH else None
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,8 @@ async def test_a_debate_within_every_limit_may_still_be_too_large_for_a_record(t
         (SETTLED, "debate.outcome.note", "x" * 4_001, "an interjection or note has 4,001 characters"),
         (SETTLED, "debate.settlement.at", 10**18, "a time must be from 0"),
         (SETTLED, "debate.counted", None, "a debate with an outcome must say how it is counted"),
+        (SETTLED, "debate.stakes", "painful", "a dangerous dilemma is never stored, and a settled debate has a winner"),
+        (OPEN, "debate.stakes", "dangerous", "a dangerous dilemma is never stored"),
         (OPEN, "debate.turns", [], "an open debate has at least one turn"),
         (OPEN, "debate.turns", [{"speaker": "angel"}] * 5, "the number of turns must be from 0 to 4"),
         (ROOM, "room.id", "../etc", "a room's id is twelve hex digits"),

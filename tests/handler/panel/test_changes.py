@@ -161,3 +161,12 @@ def test_a_change_brings_its_unchanged_callers_and_what_it_imports_unless_paths_
     assert sorted(files) == ["03_money.py", "rates.py", "shop/refunds.py", "totals.py"]
     assert files["shop/refunds.py"] == others["shop/refunds.py"]
     assert list(attached("HEAD", "totals.py")) == ["totals.py"]
+
+
+def test_agents_are_told_which_files_are_not_part_of_the_change(desk):
+    desk.git("checkout", "--", ".")
+    desk.commit({"totals.py": "def total_for(basket): return 1\n", "refunds.py": "owed = total_for(basket)\n"})
+    desk.write({"totals.py": "def total_for(basket): return 2\n"})
+    ada = desk.agent("Ada")
+    assert desk.run("review", "--no-page", ada, desk.agent("Bo")).status == 0
+    assert "may break them or rely on them: refunds.py." in ada.prompts[0]

@@ -43,7 +43,7 @@ async def test_every_form_on_every_page_acts_once_and_a_repeat_gets_the_first_an
     applicant = await registered(instance(world))
     await applicant.connect()
     forms = await every_form(applicant.http, "/signin", applicant.link()) + await every_form(person, "/")
-    last = ("delete", "forget", "leave", "signout")
+    last = ("forget", "delete", "leave", "signout")
     forms = {(form.action, str(form.fields | {"nonce": ""})): form for form in forms}.values()
     acted = set()
     for form in sorted(forms, key=lambda form: [form.action.endswith(it) for it in reversed(last)]):
