@@ -28,10 +28,10 @@ browser: install
 bytecode: install
 	@$(BIN)/python -m compileall -q brain_fight core handler infra
 
-test: bytecode browser
+test: bytecode
 	$(PYTEST) -m 'not programs' $(ARGS)
 
-# SAM, the Lambda emulator, installs, the conformance suite and real clients.
+# Chromium, SAM, the Lambda emulator, installs, the conformance suite, real clients, and servers that race or are killed.
 test-programs: bytecode browser
 	$(PYTEST) -m programs $(ARGS)
 

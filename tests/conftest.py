@@ -62,9 +62,9 @@ def storage(request):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test needs an outside program if it is marked so, is in tests/programs, or uses SAM or the card's host."""
+    """A test needs an outside program if it is marked so, is in tests/programs, or uses SAM or Chromium."""
     for item in items:
-        if item.path.is_relative_to(ROOT / "tests/programs") or {"sam", "host_script"} & set(item.fixturenames):
+        if item.path.is_relative_to(ROOT / "tests/programs") or {"sam", "browser"} & set(item.fixturenames):
             item.add_marker("programs")
 
 

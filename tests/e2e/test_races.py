@@ -8,10 +8,12 @@ import pytest
 from tests.harness.assistant import on_stdio
 from tests.harness.environment import variables
 
+pytestmark = pytest.mark.programs
+
 
 @pytest.mark.parametrize(
     ("storage", "debates"),
-    [("sqlite", 200), ("dynamodb", 20), pytest.param("dynamodb", 200, marks=pytest.mark.programs)],
+    [("sqlite", 200), ("dynamodb", 200)],
     indirect=["storage"],
 )
 async def test_racing_processes_never_double_a_start_a_turn_or_a_verdict(world, debates):

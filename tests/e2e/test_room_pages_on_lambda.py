@@ -1,10 +1,14 @@
 """A room's whole life in the pages, with each request on another Lambda instance than the last."""
 
+import pytest
+
 from tests.handler.web.arena.reviewing import DIFF, raise_two, vote
 from tests.handler.web.signin.moderator import AS_BROWSER, KEY, signed_in
 from tests.harness.assistant import connect
 from tests.harness.environment import variables
 from tests.harness.gateway import gateway
+
+pytestmark = pytest.mark.programs
 
 FORM = {"topic": "用 Tab?", "agent_a": "Claude", "agent_b": "Codex", "review": "on"}
 UPLOADS = [("files", ("change.diff", DIFF)), ("files", ("说明.txt", "用 Tab 🥐".encode("utf-16")))]

@@ -12,6 +12,8 @@ from tests.harness.environment import ROOT, variables
 from tests.harness.gateway import gateway
 from tests.harness.http import until
 
+pytestmark = pytest.mark.programs
+
 
 async def hold_a_debate(world, assistant, server):
     opened = await assistant.call("create_session", topic="Tabs?", agent_a="Claude", agent_b="Codex")

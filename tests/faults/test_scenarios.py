@@ -1,5 +1,9 @@
+import pytest
+
 from tests.faults.races import race, race_to_the_cap
 from tests.faults.scenarios import crowd, kill_under_load
+
+pytestmark = pytest.mark.programs
 
 
 def test_every_acknowledged_write_survives_a_kill(tmp_path):

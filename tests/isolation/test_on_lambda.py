@@ -10,6 +10,8 @@ from tests.harness.environment import variables
 from tests.harness.gateway import gateway
 from tests.harness.rpc import request
 
+pytestmark = pytest.mark.programs
+
 
 @pytest.mark.on_dynamodb
 async def test_from_an_invitation_to_a_guest_and_to_leaving(world):

@@ -10,6 +10,8 @@ from tests.handler.web.signin.moderator import KEY, signed_in
 from tests.harness.environment import variables
 from tests.harness.gateway import gateway
 
+pytestmark = pytest.mark.programs
+
 SESSION = "a/b 周报"
 
 
