@@ -13,10 +13,22 @@ from handler.fast_imports import loading
 from handler.panel.flags import add_panel_commands
 
 _HTTP_FLAGS = ("http_host", "http_port", "http_token", "allowed_hosts")
+_CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    options = _parse(arguments)
+    try:
+        try:
+            _run(_parse(arguments))
+        finally:
+            print(end="", flush=True)
+    except BrokenPipeError:
+        # Or what the pipe refused would be flushed again, loudly, as Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_CLOSED_PIPE)
+
+
+def _run(options: argparse.Namespace) -> None:
     if options.module == "stdio" and any(getattr(options, flag) for flag in _HTTP_FLAGS):
         print("brain-fight-mcp: Serving on stdio. Add --http for the other flags to take effect.", file=sys.stderr)
     try:

@@ -27,7 +27,6 @@ _FOR_PEOPLE = {
     "csv": (csv_and_markdown.csv_header, csv_and_markdown.csv_row),
     "markdown": (csv_and_markdown.markdown_header, csv_and_markdown.markdown_section),
 }
-_CLOSED_PIPE = 141  # what a shell reports for a program that SIGPIPE ended
 
 
 def run(settings: Settings, options: Namespace) -> None:
@@ -43,7 +42,7 @@ def run(settings: Settings, options: Namespace) -> None:
         try:
             _write(map(str.encode, texts), path)
         except BrokenPipeError:
-            sys.exit(_CLOSED_PIPE)
+            raise
         except OSError as error:
             raise Refusal("bad_file", f"{path or 'The output'} cannot be written ({error.strerror}).") from None
         _warn_of_unknown_retention(settings, engine)
@@ -79,7 +78,7 @@ def _write(chunks: Iterable[bytes], path: Path | None) -> None:
     if path and (path.is_file() or not path.exists()):
         replace_file(path.resolve(), chunks)
         return
-    # A buffer of our own, or what a closed pipe refused would be flushed again, loudly, as Python exits.
+    # A buffer of our own, or what a full disk refused would be flushed again, loudly, as Python exits.
     with path.open("wb") if path else os.fdopen(sys.stdout.fileno(), "wb", closefd=False) as stream:
         stream.writelines(chunks)
 

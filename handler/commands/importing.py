@@ -43,6 +43,8 @@ def run(settings: Settings, options: Namespace) -> None:
                 return
         with open_older(path) as older:
             _report(bring_in(lambda: older), older.compromises)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise Refusal("bad_file", f"{path} cannot be read ({error.strerror}).") from None
 

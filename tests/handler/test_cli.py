@@ -63,6 +63,19 @@ def test_a_path_that_cannot_be_written_stops_the_start_with_one_sentence(tmp_pat
         assert str(path) in complaint(variables(db_path=path))
 
 
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_ends_any_command_quietly(sqlite, tmp_path, unbuffered):
+    backup = tmp_path / "backup.jsonl"
+    backup.write_text('{"type":"brain-fight-export","version":2}\n{"type":"end","lines":0}\n')
+    environment = os.environ | sqlite | {"PYTHONUNBUFFERED": unbuffered}
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        for command in (["import", backup], ["export"], ["skill"]):
+            done = subprocess.run([COMMAND, *command], env=environment, stdout=pipe, stderr=subprocess.PIPE)
+            assert (done.returncode, done.stderr) == (141, b""), command
+
+
 def test_ctrl_c_stops_the_server_without_a_stack_trace(sqlite):
     with running(sqlite) as server:
         urlopen(f"{server.url}/health").close()

@@ -1,6 +1,5 @@
 import csv
 import io
-import os
 from contextlib import closing
 
 import pytest
@@ -97,13 +96,6 @@ async def test_an_export_from_sqlite_is_of_one_moment(world, storage, assistant)
         await assistant.settle("Sell the van?")
         await assistant.open_room()
         assert export(engine) == before
-
-
-async def test_a_closed_pipe_is_quiet(storage):
-    reader, writer = os.pipe()
-    os.close(reader)
-    assert run(storage, "export", stdout=writer).stderr == b""
-    os.close(writer)
 
 
 async def test_no_credential_is_exported(world, storage):
