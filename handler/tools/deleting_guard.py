@@ -4,16 +4,16 @@ import re
 from collections.abc import Collection
 
 from core.debate.enums import Domain
-from handler.tools.argument_types import UNSET, ArgumentType, OneOf, is_nothing, plain
+from handler.tools.argument_types import UNSET, ArgumentType, OneOf, is_nothing, plain, unwrapped
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUBJECTS = ("session", "sessionid", "domain", "conflict", "conflictid", "debate", "confirm")
 _NARROWING = frozenset(
     """
-    after age all before between category count date day decision dry entry except exclude field filter include keep
-    last latest limit match month namespace newer older oldest only outcome part preserve preview profile project query
-    range recent relationship retain room scope score search select simulate since skip soft space status subject table
-    tag target topic until week where which winner workspace year
+    after age all before between category count date day decision dry due entry except exclude field filter include keep
+    kept last latest limit logged match month namespace newer older oldest only open outcome parked part preserve
+    preview profile project query range recent relationship retain room scope score search select settled simulate since
+    skip soft space stakes status subject table tag target topic until week where which winner workspace year
     """.split()  # noqa: SIM905 - a list would take a line for each word
 )
 # These narrow when they stand alone, but are also parts of what clients add: `toolCallId`, `user_intent`.
@@ -24,6 +24,7 @@ def may_narrow(key: str, value: object, known: Collection[str]) -> bool:
     """Whether an unknown key could be a slip for a real argument, or ask for less to be deleted."""
     from difflib import get_close_matches
 
+    value = unwrapped(value, dict)
     if value is None or value in ("", [], {}) or plain(key) in ("meta", "metadata"):
         return False
     if isinstance(value, dict) and any(may_narrow(inner, item, known) for inner, item in value.items()):
