@@ -23,6 +23,8 @@ UNSET = "unset"
 
 _NOTHING = ("", "null", "NULL", "Null", "undefined", "None", UNSET, "UNSET", "Unset")
 _INVISIBLE = "\ufeff\u200b"
+_YES_OR_NO = {"true": "yes", "false": "no"}
+_PYTHON_LIST = re.compile(r"""\[['"](.*)['"]\]""")
 _DAY = re.compile(r"(2\d{3})[-/.年](\d{1,2})[-/.月](\d{1,2})日?(?:[T ].*)?")
 _PERCENTAGE = re.compile(r"(\d{0,3}(?:[.,]\d{1,20})?) ?(%|per ?cent)?", re.IGNORECASE)
 _NO_DAY = re.compile(r"(?:0000-00-00|0001-01-01|1970-01-01|YYYY-MM-DD)(?:[T ].*)?|0|none|n/a", re.IGNORECASE)
@@ -85,9 +87,12 @@ class Texts(ArgumentType):
 
     def parse(self, name: str, value: object) -> tuple[str, ...]:
         items = unwrapped(value, list)
-        if not isinstance(items, list):
+        if isinstance(items, str) and (quoted := _PYTHON_LIST.fullmatch(items)):
+            items = re.split(r"""['"], ?['"]""", quoted[1])
+        elif not isinstance(items, list):
             items = items.split(",") if isinstance(items, str) and self.splits_at_commas else [items]
-        items = [item for item in items if not is_nothing(item)]
+        # Beside others, "None" is a real item: the option of taking none of them.
+        items = [] if is_nothing(items) else [item for item in items if item == "None" or not is_nothing(item)]
         if len(items) > self.most:
             raise Refusal("too_long", f"{name} has {len(items):,} items and the limit is {self.most}. Send fewer.")
         return tuple(Text(self.limit).parse(f"An item of {name}", item) for item in items)
@@ -105,8 +110,9 @@ class OneOf(ArgumentType):
         return self.schema | {"enum": [UNSET, *self.shape()["enum"]]}
 
     def parse(self, name: str, value: object) -> StrEnum:
+        word = plain(str(value))
         for choice in self.choices:
-            if isinstance(value, str) and plain(value) == plain(choice):
+            if plain(choice) in (word, _YES_OR_NO.get(word)):
                 return choice
         raise invalid(f"{name} must be one of: {', '.join(self.choices)}.")
 
@@ -167,7 +173,7 @@ class Percentage(ArgumentType):
         return {"type": "number"}
 
     def is_unset(self, value: object, default: object) -> bool:
-        return is_nothing(value) or value == -1
+        return is_nothing(value) or value in (-1, "-1")
 
     def parse(self, name: str, value: object) -> int:
         """A bare 0 is let through, for the tool to tell a filled-in blank from a forecast of 0%."""

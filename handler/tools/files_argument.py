@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.review.files import Attachments, prepare
-from handler.tools.argument_types import ArgumentType, invalid, unwrapped
+from handler.tools.argument_types import ArgumentType, invalid, is_nothing, unwrapped
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,6 @@ class Files(ArgumentType):
             path, content = field(fields, "name", "path", "file", "filename"), field(fields, "content", "text", "diff")
             if isinstance(path, str) and (isinstance(content, str) or fields.get("content") == ""):
                 given.append((path, content or ""))
-            elif path or content or not isinstance(item, dict):
+            elif not is_nothing(item):
                 raise invalid(f'Each of {name} must be {{"name": …, "content": …}}. The server cannot open a path.')
         return prepare(given)

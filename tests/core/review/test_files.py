@@ -90,7 +90,7 @@ async def test_files_are_taken_as_models_send_them(assistant, files):
     assert (await assistant.read(room, file="*"))["content"] == "===== a.py =====\n   1 |x = 1\n"
 
 
-@pytest.mark.parametrize("files", [["src/a.py"], "src/a.py", [{"name": "a.py"}], [{"content": "x"}]])
+@pytest.mark.parametrize("files", [["src/a.py"], "src/a.py", [{"name": "a.py"}], [{"content": "x"}], [{"uri": "a.py"}]])
 async def test_a_path_without_its_content_is_refused(assistant, files):
     assert "cannot open a path" in (await assistant.refusal("create_session", **PLAN, files=files))["message"]
 

@@ -45,6 +45,30 @@ async def test_an_empty_seed_is_no_seed(assistant, seed):
     assert (await assistant.start(seed=seed))["conflict"]["brief"]["source"] == "template"
 
 
+@pytest.mark.parametrize(
+    ("sent", "options"),
+    [
+        (str(["Buy, then let", "Don't buy"]), ["Buy, then let", "Don't buy"]),
+        (["None", "Basic cover", ""], ["None", "Basic cover"]),
+        ('["None"]', None),
+    ],
+)
+async def test_options_arrive_whole(assistant, sent, options):
+    assert (await assistant.start(options=sent)).get("options") == options
+
+
+@pytest.mark.parametrize(("happened", "brier"), [(True, 0.09), ("false", 0.49)])
+async def test_true_and_false_answer_a_forecast(assistant, happened, brier):
+    logged = await assistant.call("log_decision", context="Gym?", choice="Join", expect="I go weekly", confidence=70)
+    recorded = await assistant.call("record_decision_outcome", conflictId=logged["conflictId"], happened=happened)
+    assert recorded["forecasts"] == {"count": 1, "brier": brier}
+
+
+async def test_no_confidence_may_come_as_text(assistant):
+    logged = await assistant.call("log_decision", context="Gym?", choice="Join", expect="I go weekly", confidence="-1")
+    assert logged.get("confidence") is None
+
+
 async def test_numbers_flags_and_dates_may_come_as_text(assistant):
     debate = await assistant.start()
     assert [(await assistant.next(debate, after_turn=sent))["turn"]["index"] for sent in ("1", 1.0, " 2 ")] == [2, 2, 3]
