@@ -9,9 +9,11 @@ from core.text.folding import fold
 # With what the pages call the same things, in each of their languages.
 RESERVED_NAMES = (
     *RESERVED,
-    *("you", "everyone", "a draw"),
+    *("you", "everyone", "a draw", "the moderator"),
     *("主持人", "用户", "系统", "你", "所有人", "平局"),
     *("người điều phối", "người dùng", "hệ thống", "bạn", "tất cả", "hòa"),
+    # read_messages takes these for a name that was left out, so their agent could never join.
+    *("none", "null", "undefined", "unset"),
 )
 # Cyrillic and Greek letters that look like Latin ones, in either case.
 _LOOKALIKES = str.maketrans("аԁемоѕтуαεμοτυ", "ademostyaemoty")

@@ -11,9 +11,14 @@ async def refused(assistant, name):
 
 
 async def test_no_name_passes_for_a_word_of_the_pages_and_the_refusal_lists_them_all(assistant):
-    for name in LABELS + DISGUISES:
+    for name in [*LABELS, *DISGUISES, "The Moderator"]:
         message = await refused(assistant, name)
         assert all(label.lower() in message for label in LABELS), name
+
+
+async def test_no_name_is_a_word_that_means_not_given(assistant):
+    for name in ("None", "null", "undefined", "unset"):
+        assert "reserved" in await refused(assistant, name)
 
 
 async def test_a_name_is_one_line_of_visible_text(assistant):
