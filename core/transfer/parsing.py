@@ -94,7 +94,7 @@ def _parse(number: int, text: str) -> Line | PersonLine | End:
     if fault["type"] == "json_invalid":
         raise _bad(number, "it is not valid JSON" if text.endswith("\n") else _CUT_SHORT)
     if not fault["loc"]:
-        raise _bad(number, "it is not a bond, debate, room, entry or end line")
+        raise _bad(number, "it is not a bond, debate, room, entry, person or end line")
     field = excerpt(".".join(map(str, fault["loc"][1:])), 80)
     raise _bad(number, f"{field!r} is wrong ({fault['msg']})")
 

@@ -81,7 +81,7 @@ def test_an_endless_line_is_refused():
         ([1, ROOM, SECOND], 3, "this entry is not the next one"),
         ([1, ROOM, FIRST, BLIND], 4, "entry 2 of room"),
         ([1, ROOM, END], 3, "entry 1 of room"),
-        ([1, 1], 2, "it is not a bond, debate, room, entry or end line"),
+        ([1, 1], 2, "it is not a bond, debate, room, entry, person or end line"),
         ([*range(1, 10), 1], 10, "the file goes on after its end line"),
     ],
 )
