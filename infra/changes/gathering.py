@@ -11,7 +11,7 @@ from core.review import files
 from core.review.files import Attachments, File, LeftOut
 from infra.changes.git import Git
 from infra.changes.reading import STANDARD_INPUT, contents, read_files, screened
-from infra.changes.related_files import neighbours
+from infra.changes.related_files import related_files
 
 # A claim can only be checked against code that is shown, so each hunk gets as many lines around it as fit.
 _CONTEXTS = (3, 30, 400)
@@ -102,7 +102,7 @@ def _change(git: Git, root: Path, revisions: list[str], paths: list[str]) -> Att
     if paths or not change.files or sum(map(files.size_of, change.files)) > _COMFORTABLE_BYTES:
         return change
     spare = files.MAX_FILES - len(change.files) - len(change.left_out)
-    return change.but(files=(*change.files, *islice(neighbours(git, revisions[-1], change), spare)))
+    return change.but(files=(*change.files, *islice(related_files(git, revisions[-1], change), spare)))
 
 
 def _diff(git: Git, revisions: list[str], paths: list[str], context: int) -> Attachments:

@@ -20,7 +20,7 @@ _USE = re.compile(r"\b([a-z]\w{2,})\(|\b(?:from|join|into|update) +([a-z]\w{2,})
 _NAMED_BY_THE_CHANGE = 3  # as telling as this many lines that use it
 
 
-def neighbours(git: Git, commit: str, change: Attachments) -> Iterator[File]:
+def related_files(git: Git, commit: str, change: Attachments) -> Iterator[File]:
     """The closest first, in the languages of the change, as they are in `commit`."""
     changed = [PurePosixPath(it.name) for it in change.files]
     text = "\n".join(it.text for it in change.files)
