@@ -34,7 +34,7 @@ def read_files(names: Sequence[str]) -> Attachments:
         inside, skipped = screened(_inside(git, path)) if path.is_dir() else ([(_shown(git, path), path)], [])
         found += inside
         left_out += skipped
-    piped = [("standard input", sys.stdin.buffer.read(_LARGEST_DIFF))] if STANDARD_INPUT in names else []
+    piped = [_standard_input()] if STANDARD_INPUT in names else []
     return files.prepare([*contents(found), *piped], left_out)
 
 
@@ -79,6 +79,12 @@ def contents(found: Sequence[tuple[str, Path]]) -> list[tuple[str, bytes]]:
     if sum(sizes.values()) > 2 * files.MAX_BYTES:
         raise files.too_large(sizes)
     return read
+
+
+def _standard_input() -> tuple[str, bytes]:
+    """Taken as a patch file is, since `git show` and `diff -r` print other lines before the first file's."""
+    content = sys.stdin.buffer.read(_LARGEST_DIFF)
+    return "change.diff" if diffs.is_diff("change.diff", files.as_text(content)) else "standard input", content
 
 
 def _inside(git: Git, folder: Path) -> Iterator[tuple[str, Path]]:

@@ -98,6 +98,16 @@ def test_files_and_diffs_need_no_repository_and_anything_else_does(desk, monkeyp
 
 
 @pytest.mark.parametrize(
+    ("command", "name"),
+    [("show", "ledger.py"), ("format-patch -1 --stdout", "ledger.py"), ("show HEAD:ledger.py", "standard input")],
+)
+def test_a_diff_on_standard_input_is_split_by_file_whatever_comes_before_it(desk, monkeypatch, command, name):
+    desk.commit({})
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(desk.git(*command.split()).encode())))
+    assert list(attached("-")) == [name]
+
+
+@pytest.mark.parametrize(
     ("targets", "cause"),
     [(["--output=x"], "neither"), (["HEAD..nope"], "nope is neither"), (["HEAD", "HEAD", "HEAD"], "Give one revision")],
 )
