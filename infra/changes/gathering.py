@@ -49,6 +49,9 @@ def _gather(targets: Sequence[str]) -> tuple[str, Attachments]:
             "no_repository", f"There is no file {named[0]}, and no git repository here to hold such a revision."
         )
     root = git.require()
+    # A path that the change deletes, or that only another branch has, is not on disk.
+    paths += [it for it in named[1:] if not git.commit(it) and git.has_ever_held(it)]
+    named = [it for it in named if it not in paths]
     subject, revisions = _revisions(git, named)
     attachments = _change(git, root, revisions, paths)
     # With nothing uncommitted, HEAD can only mean the last commit.

@@ -55,6 +55,9 @@ class Git:
             return None
         return self._ask("rev-parse", "--verify", "--quiet", f"{revision}^{{commit}}")
 
+    def has_ever_held(self, path: str) -> bool:
+        return bool(self._ask("rev-list", "-1", "--all", "--", path))
+
     def fork_point(self, one: str, other: str) -> str:
         return self._ask("merge-base", one, other) or one
 

@@ -66,6 +66,13 @@ def test_revisions_and_paths_choose_what_is_reviewed(branch, targets, names):
     assert list(attached(*targets)) == names
 
 
+def test_a_path_after_the_revisions_need_not_be_on_disk(desk, branch):
+    desk.git("rm", "two.py")
+    assert attached("HEAD", "two.py")["two.py"].endswith("\n-two\n")
+    assert list(attached("work..main", "theirs.py")) == ["theirs.py"]
+    assert "typo.py is neither" in refusal("HEAD", "typo.py")
+
+
 def test_head_with_nothing_uncommitted_is_the_last_commit(desk):
     desk.commit({})
     assert "+    return row[1] < time.time() * 1000" in attached("HEAD")["ledger.py"]
