@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r'(\\u[0-9a-fA-F]{4}|\\["\\/nrt])|\\\'|\\|"')
 _LITERALS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 _INNER_FENCE = re.compile(r"\s*`{3,}json", re.IGNORECASE)
+_FURTHER_FIELD = re.compile(r'\s*,\s*"\w+"\s*:')  # after a brace that closed the object too soon
 _CLOSING = re.compile(r"(\s*(`{3,}(?![\w`])|~{3,}|</\w+>)){1,2}")
 
 
@@ -94,6 +95,8 @@ def _read(message: str, at: int) -> tuple[Any, int]:
         try:
             values.append(json.loads(text, strict=False))
         except ValueError:
+            return None, at
+        if _FURTHER_FIELD.match(message, at):
             return None, at
         if not re.compile(r"[ \t\r]*+,?\n?[ \t]*\{").match(message, at):
             return values[0] if len(values) == 1 else values, at

@@ -126,6 +126,7 @@ def test_an_empty_block_is_a_block(body):
         (fenced("- file: a.py\n  claim: Wrong"), "not valid JSON"),
         (fenced('{"findings": [{"claim": "C", "quote": "print("a b")"}]}'), "not valid JSON"),
         (fenced('{"findings": [{"claim": "C", "quote": "say "a" b"}]}'), "not valid JSON"),
+        (fenced(f'{{"votes": []}},\n "findings": [{json.dumps(FINDING)}]}}'), "not valid JSON"),
         (fenced("[" * 5_000 + "]" * 5_000), "not valid JSON"),
         ("\n".join([fenced("{}")] * 41), "cut short"),
         (fenced('["It is wrong"]'), "must be an object"),
