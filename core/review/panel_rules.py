@@ -145,10 +145,14 @@ def finish(work: Work, state: PanelState) -> None:
     moderating.complete(work, room.id, None, conclusion[: limits.MESSAGE])
 
 
-def never_understood(review: Review) -> list[str]:
-    """Agents whose part in the review is unknown, so that a clean report proves nothing."""
-    silent = [name for name in review.agents if name not in review.reported]
-    return [name for name in silent if name in review.unreadable or review.to_vote_on(name)]
+def never_understood(state: PanelState, review: Review) -> list[str]:
+    """Agents whose findings or votes are unknown, so that a clean report proves nothing."""
+    return [
+        name
+        for name in review.agents
+        if name not in review.reported
+        or (review.to_vote_on(name) and why_restate(state.room, state.said_by(name)[-1].content))
+    ]
 
 
 def _is_called_on(state: PanelState, name: str, heard: int) -> bool:

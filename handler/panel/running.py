@@ -17,7 +17,6 @@ from core.refusal import Refusal
 from core.review import files, panel_rules
 from core.review.agent_ports import AgentProgram, RunSettings
 from core.review.files import Attachments
-from core.review.findings import Review
 from core.review.panel_rules import PanelState
 from handler import wiring
 from handler.logs import start_logging
@@ -120,18 +119,14 @@ def _play(
 def _report(state: PanelState, run: RunSettings, output: Output, terminal: Terminal) -> int:
     terminal.say("")
     output.write(state)
-    return _status(state.review, run, terminal) if state.review else 0
-
-
-def _status(review: Review, run: RunSettings, terminal: Terminal) -> int:
-    if run.fail_on is None:
+    if state.review is None:
         return 0
-    if review.fails(run.fail_on):
+    if run.fail_on and state.review.fails(run.fail_on):
         terminal.say(f"Failing, as an agreed finding is {run.fail_on} or worse.")
         return FAILED_REVIEW
-    if names := panel_rules.never_understood(review):
-        terminal.say(f"No findings block from {', '.join(names)} could be read, so the review proves nothing.")
-        return UNFINISHED
+    if names := panel_rules.never_understood(state, state.review):
+        terminal.say(f"The review is incomplete: it lacks the findings or votes of {', '.join(names)}.")
+        return UNFINISHED if run.fail_on else 0
     return 0
 
 

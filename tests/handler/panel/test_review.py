@@ -108,6 +108,21 @@ def test_an_agent_that_is_never_understood_is_asked_once_and_cannot_pass_a_gate(
     assert "block from ann could not be read" in ran.out
 
 
+@pytest.mark.parametrize(
+    ("raised", "replies"),
+    [((), ["Please run /login."]), ([FINDING], [block(), "Limit reached."]), ([FINDING], [block(), BROKEN])],
+)
+def test_a_review_that_lacks_an_agents_findings_or_votes_says_so_and_cannot_pass_a_gate(desk, raised, replies):
+    ran = desk.run("review", desk.agent("ann", block(*raised)), desk.agent("bob", *replies))
+    assert (ran.status, "lacks the findings or votes of bob." in ran.err) == (0, True)
+    assert desk.run("review", "--resume", desk.room.id, "--fail-on", "major").status == 2
+
+
+def test_a_vote_that_the_cap_left_no_turn_for_passes_a_gate(desk):
+    ann, bob = desk.agent("ann", block(FINDING)), desk.agent("bob")
+    assert desk.run("review", ann, bob, "--rounds", "1", "--fail-on", "major").status == 0
+
+
 def test_an_unreadable_vote_costs_one_request_a_turn(desk):
     ann, bob = desk.agent("ann", block(FINDING)), desk.agent("bob", block(), BROKEN)
     desk.run("review", ann, bob, "--rounds", "2")
