@@ -39,7 +39,7 @@ def serving_page(services: Services, room_id: str) -> Iterator[str]:
     with listener:
         thread.start()
         try:
-            yield f"http://{_HOST}:{port}/signin?key={key}&next=/rooms/{room_id}"
+            yield f"http://{_HOST}:{port}/signin?key={key}&next=/rooms/{room_id}?follow"
             if is_opened.is_set():
                 time.sleep(LINGER_SECONDS)
         finally:

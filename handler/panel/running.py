@@ -145,7 +145,7 @@ def _room_to_resume(engine: Engine, options: Namespace) -> Room:
     if options.targets or getattr(options, "question", None):
         raise Refusal("invalid_argument", "--resume carries on with what the room holds, so name nothing else.")
     try:
-        room = engine.run(repository.load, options.resume.strip().rstrip("/").rpartition("/")[2])
+        room = engine.run(repository.load, options.resume.strip().rstrip("/").rpartition("/")[2].partition("?")[0])
     except Refusal as refusal:
         if refusal.code == "session_not_found":
             raise Refusal(refusal.code, f"There is no room {options.resume}. A run prints its room's id.") from None

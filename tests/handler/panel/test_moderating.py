@@ -7,9 +7,11 @@ import signal
 
 import httpx2
 import pytest
+from playwright.async_api import expect
 
 from core.arena import moderating
 from tests.core.review.samples import FINDING, block, vote, votes
+from tests.handler.web.arena.test_in_chromium import SET_HIDDEN
 from tests.harness.http import until
 
 AGREE = votes(vote("F1", "agree"))
@@ -39,6 +41,25 @@ def test_openings_run_side_by_side_and_the_link_opens_the_rooms_page(desk):
     desk.world.engine.run(moderating.complete, desk.room.id)
     assert "1 open" in process.communicate()[0]
     assert (process.returncode, bob.is_running) == (0, False)
+    assert "1 open" in desk.run("review", "--resume", link).out
+
+
+async def test_the_page_keeps_the_final_report_after_the_command_exits_even_in_a_hidden_tab(browser, desk):
+    ann, bob = desk.agent("ann", block(FINDING)), desk.agent("bob", gated(block()), AGREE)
+    process = desk.start("review", ann, bob)
+    async with await browser.new_page() as page:
+        await page.goto(re.search(r"http://127\S+", read_until(process, "http://"))[0])
+        await page.evaluate(SET_HIDDEN, True)
+        bob.await_start()
+        bob.let_go()
+        process.communicate()
+        async with page.expect_event("requestfailed"):
+            await page.evaluate(SET_HIDDEN, False)
+        # One more, by which time the first has been dealt with.
+        await page.wait_for_event("requestfailed")
+        await expect(page.locator("#report h3")).to_have_text(["Agreed · 1"])
+        await expect(page.locator(".verdict")).to_contain_text("Completed")
+        await expect(page.get_by_text("Connection lost")).to_be_hidden()
 
 
 def test_a_pause_holds_the_turn_and_everyone_then_answers_the_moderator(desk):

@@ -9,6 +9,8 @@ function noteDraft() {
   else sessionStorage.removeItem(form.action);
 }
 
+export const isClosed = () => form.querySelector("fieldset").disabled;
+
 export function setOpen(isOpen) {
   form.querySelector("fieldset").disabled = !isOpen;
 }

@@ -6,9 +6,10 @@ const LONGEST_RETRY = 5000;
 
 /**
  * Calls `update` every `interval` ms, one call at a time, and again at once while it returns true.
+ * While `isComplete()`, the page has all that there is to show, so losing the server is no trouble.
  * Returns a function that asks for an update now.
  */
-export function keepPolling(update, interval) {
+export function keepPolling(update, interval, { evenIfHidden = false, isComplete = () => false } = {}) {
   let timer;
   let isRunning = false;
   let isWanted = false;
@@ -17,7 +18,7 @@ export function keepPolling(update, interval) {
   async function poll() {
     clearTimeout(timer);
     isWanted = isRunning;
-    if (isRunning || document.hidden) return;
+    if (isRunning || (document.hidden && (!evenIfHidden || isComplete()))) return;
     isRunning = true;
     let trouble = null;
     try {
@@ -28,6 +29,7 @@ export function keepPolling(update, interval) {
     }
     isRunning = false;
     failures = trouble ? failures + 1 : 0;
+    if (trouble === "offline" && isComplete()) trouble = null;
     for (const banner of document.querySelectorAll("[data-trouble]")) banner.hidden = banner.dataset.trouble !== trouble;
     if (trouble === "session_not_found") return;
     timer = setTimeout(poll, isWanted ? 0 : Math.min(interval * (failures || 1), LONGEST_RETRY));

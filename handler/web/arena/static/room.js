@@ -24,7 +24,7 @@ function open(dialog) {
   dialog.showModal();
 }
 
-const refresh = keepPolling(async () => {
+async function update() {
   const held = log.heldPositions().map((position) => ["held", position]);
   const query = new URLSearchParams([["after", log.lastId()], ["version", room.version], ...held]);
   const news = await (await ask(`${room.url}/updates?${query}`, { signal: AbortSignal.timeout(10_000) })).json();
@@ -34,7 +34,11 @@ const refresh = keepPolling(async () => {
   for (const [id, html] of Object.entries(news.parts)) parts[id](html);
   composer.setOpen(news.status !== "completed");
   return news.has_more;
-}, 1200);
+}
+
+// A command's link asks for this: its server stops with the run, so a hidden tab could not catch up afterwards.
+const evenIfHidden = new URLSearchParams(location.search).has("follow");
+const refresh = keepPolling(update, 1200, { evenIfHidden, isComplete: composer.isClosed });
 
 function closeMenus(except) {
   for (const menu of main.querySelectorAll(".menu[open]")) {
