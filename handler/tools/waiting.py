@@ -17,7 +17,8 @@ from handler.tools.tool import Result
 DEFAULT_SECONDS = {Transport.STDIO: 50, Transport.HTTP: 25, Transport.LAMBDA: 25}
 LONGEST_SECONDS = 300
 PROGRESS_SECONDS = 5
-# The caller is always confirmed before anything is handed over. Doing so meanwhile only frees its connection sooner.
+# The caller is always confirmed before anything is handed over. Doing so meanwhile only ends the wait sooner, and can
+# cost a read. In the owner's space that is done seldom; in a person's, which can be shut at any time, at every look.
 LOOKS_PER_CONFIRMATION = 20
 
 
@@ -54,14 +55,15 @@ async def _keep(call: Call, waiter: Wait, seconds: float) -> tuple[Page, bool]:
 
 async def _watch(call: Call, waiter: Wait, seconds: float) -> None:
     began = reported = confirmed = anyio.current_time()
+    confirm_after = 0 if call.services.person else LOOKS_PER_CONFIRMATION * call.services.poll_seconds
     with anyio.move_on_after(seconds):
         while not call.services.stopping.is_set():
             await anyio.sleep(call.services.poll_seconds)
-            if await call.services.briefly(partial(call.engine.run, reading_and_waiting.is_wait_over, waiter)):
-                return
-            if anyio.current_time() - confirmed >= LOOKS_PER_CONFIRMATION * call.services.poll_seconds:
+            if anyio.current_time() - confirmed >= confirm_after:
                 confirmed = anyio.current_time()
                 await call.confirm_caller()
+            if await call.services.briefly(partial(call.engine.run, reading_and_waiting.is_wait_over, waiter)):
+                return
             if anyio.current_time() - reported >= min(PROGRESS_SECONDS, seconds / 4):
                 reported = anyio.current_time()
                 await call.report_progress(round(reported - began, 2), seconds)

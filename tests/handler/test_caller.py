@@ -6,7 +6,7 @@ import json
 import anyio
 import pytest
 
-from core.access import grants, people
+from core.access import grants, people, person_removal
 from core.access.secret_making import TokenType, grant_id_in
 from core.arena import moderating, reading_and_waiting
 from handler.tools import waiting
@@ -62,11 +62,31 @@ async def test_a_client_that_is_revoked_while_it_waits_gets_nothing(world, waiti
 
 async def test_a_wait_in_a_silent_room_ends_when_its_caller_is_shut_out(world, waiting_with, monkeypatch):
     monkeypatch.setattr(waiting, "LOOKS_PER_CONFIRMATION", 0)
+    token = (await (await registered(instance(world))).connect())["access_token"]
+    _, wait = await waiting_with(token)
+    world.engine.run(grants.disconnect, grant_id_in(token, TokenType.ACCESS))
+    with anyio.fail_after(60):
+        assert (await wait)["error"] == "token_revoked"
+
+
+@pytest.mark.both_stores
+@pytest.mark.parametrize(
+    ("shut_out", "error"),
+    [
+        (lambda engine, person_id: engine.run(people.set_suspended, person_id, True), "person_suspended"),
+        (person_removal.remove, "person_removed"),
+    ],
+    ids=["suspended", "removed"],
+)
+async def test_a_persons_wait_ends_at_its_next_look_once_they_are_shut_out(
+    world, waiting_with, monkeypatch, shut_out, error
+):
+    monkeypatch.setattr(waiting, "LOOKS_PER_CONFIRMATION", 30_000)
     person, issued = world.engine.run(people.add, "Bea")
     _, wait = await waiting_with(issued.token)
-    world.engine.run(people.replace_secret, person.id, people.SecretType.TOKEN)
+    shut_out(world.engine, person.id)
     with anyio.fail_after(60):
-        assert (await wait)["ok"] is False
+        assert (await wait)["error"] == error
 
 
 async def test_a_token_that_runs_out_during_a_wait_still_gets_its_answer(world, waiting_with):
