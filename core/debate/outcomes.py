@@ -32,16 +32,18 @@ def record_outcome(
     happened: Happened | None = None,
     lesson: str | None = None,
 ) -> Recorded:
-    if not (choice or option or happened or sentiment or note or lesson):
-        raise _no_choice()
     found = find(work, debate_id, session_id)
     debate, ledger = found.debate, found.ledger
     # A logged decision says already what was chosen, and so does an earlier report.
-    if not (choice or option or happened or debate.decision or (debate.outcome and lesson)):
-        raise _no_choice()
+    adds_to_that = (sentiment or note or lesson) if debate.decision else (debate.outcome and lesson)
+    if not (choice or option or happened or adds_to_that):
+        raise Refusal(
+            "invalid_argument", f"actualChoice is required without option or happened: one of {', '.join(Choice)}."
+        )
     settlement_of(debate)
     forecast = answered(debate.forecast, happened) if happened else debate.forecast
-    outcome = _updated(debate.outcome, choice, option and option_meant(option, debate.options), sentiment, note)
+    option = option and option_meant(option, debate.options)
+    outcome = _updated(debate.outcome or Outcome(at=0), choice, option, sentiment, note)
     outcome = outcome.but(lesson=lesson or outcome.lesson)
     if (outcome, forecast) != (debate.outcome, debate.forecast) or debate.is_due_for_revisit(work.now, work.zone):
         outcome = outcome.but(at=ledger.outcomes.top(work.now))
@@ -68,26 +70,15 @@ def settlement_of(debate: Debate) -> Settlement:
     return debate.settlement
 
 
-def _no_choice() -> Refusal:
-    return Refusal(
-        "invalid_argument", f"actualChoice is required without option or happened: one of {', '.join(Choice)}."
-    )
-
-
 def _updated(
-    old: Outcome | None, choice: Choice | None, option: str | None, sentiment: Sentiment | None, note: str | None
+    old: Outcome, choice: Choice | None, option: str | None, sentiment: Sentiment | None, note: str | None
 ) -> Outcome:
     """What a report leaves out stays as it was, unless it tells of a different choice."""
-    if old is None:
-        return Outcome(at=0, choice=choice, option=option, sentiment=sentiment, note=note)
-    outcome = old.but(choice=choice, option=option, sentiment=sentiment)
     took_no_option = old.option and choice is Choice.NEITHER and old.choice is not choice and option is None
-    if not (
-        took_no_option or any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option)))
-    ):
-        outcome = old.but(
-            choice=choice or old.choice, option=option or old.option, sentiment=sentiment or old.sentiment
-        )
+    differs = any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option)))
+    if not (took_no_option or differs):
+        choice, option, sentiment = choice or old.choice, option or old.option, sentiment or old.sentiment
+    outcome = old.but(choice=choice, option=option, sentiment=sentiment)
     if note is None or note == old.note:
         return outcome
     earlier = tuple(said for said in (*old.earlier_notes, old.note) if said and said != note)

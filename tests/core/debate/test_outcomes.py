@@ -63,3 +63,11 @@ async def test_notes_past_their_total_are_refused_and_the_earlier_ones_stay(assi
     arguments = {"conflictId": debate["conflictId"], "actualChoice": "angel", "outcomeNote": "c"}
     assert "8,000" in (await assistant.refusal("record_decision_outcome", **arguments))["message"]
     assert (await assistant.whole(debate))["outcome"]["earlierNotes"] == ["a" * 4000]
+
+
+async def test_a_report_needs_a_choice_unless_it_adds_to_one_that_is_known(assistant):
+    debate, logged = await assistant.settle(), await assistant.call("log_decision", context="Move?", choice="Stay")
+    for entry, said in ((debate, {}), (debate, {"lesson": "Ask first"}), (logged, {})):
+        refusal = await assistant.refusal("record_decision_outcome", conflictId=entry["conflictId"], **said)
+        assert refusal["error"] == "invalid_argument"
+        assert "actualChoice is required without option or happened: one of angel, devil" in refusal["message"]

@@ -99,11 +99,6 @@ async def test_numbers_flags_and_dates_may_come_as_text(assistant):
         ("continue_conflict_turn", {"afterTurn": 1.5}, "afterTurn must be a whole number"),
         ("continue_conflict_turn", {"afterTurn": True}, "afterTurn must be a whole number"),
         ("continue_conflict_turn", {"afterTurn": "nan"}, "afterTurn must be a whole number"),
-        (
-            "record_decision_outcome",
-            {"conflictId": "x"},
-            "actualChoice is required without option or happened: one of angel, devil, neither, mixed",
-        ),
         ("update_debate", {"conflictId": "x", "revisitOn": "2031-02-30"}, "YYYY-MM-DD"),
         ("update_debate", {"conflictId": "x", "revisitOn": "in a month"}, "YYYY-MM-DD"),
         ("clear_database", {"confirm": "maybe"}, "confirm must be true or false"),
