@@ -12,6 +12,8 @@ from core.debate.track_record import TrackRecord
 from core.refusal import Refusal
 from core.unit_of_work import Work
 
+NO_OPTION = ""  # the person took none of their options, where None says nothing about them
+
 
 @dataclass(frozen=True)
 class Recorded:
@@ -74,11 +76,12 @@ def _updated(
     old: Outcome, choice: Choice | None, option: str | None, sentiment: Sentiment | None, note: str | None
 ) -> Outcome:
     """What a report leaves out stays as it was, unless it tells of a different choice."""
-    took_no_option = old.option and choice is Choice.NEITHER and old.choice is not choice and option is None
+    turned_to_neither = option is None and choice is Choice.NEITHER and old.choice is not choice
+    took_no_option = old.option and (option == NO_OPTION or turned_to_neither)
     differs = any(was and now and was != now for was, now in ((old.choice, choice), (old.option, option)))
     if not (took_no_option or differs):
         choice, option, sentiment = choice or old.choice, option or old.option, sentiment or old.sentiment
-    outcome = old.but(choice=choice, option=option, sentiment=sentiment)
+    outcome = old.but(choice=choice, option=option or None, sentiment=sentiment)
     if note is None or note == old.note:
         return outcome
     earlier = tuple(said for said in (*old.earlier_notes, old.note) if said and said != note)

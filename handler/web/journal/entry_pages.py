@@ -7,7 +7,7 @@ from core import limits
 from core.debate.confidence_forecast import Happened
 from core.debate.enums import Choice, Sentiment, Side, Verdict
 from core.debate.keys import tag_of
-from core.debate.outcomes import record_outcome
+from core.debate.outcomes import NO_OPTION, record_outcome
 from core.debate.settling import end_debate
 from core.journal.editing import Removable, Revision, edit_note, forget_debate, note_id, update_debate
 from core.journal.overview import entry_of
@@ -121,7 +121,7 @@ async def _record(request: Request, fields: Fields) -> None:
     form, lesson = fields.values, fields.optional("lesson", limits.LINE)
     taken, choice = fields.optional("option", limits.LIST_ITEM), option(form, "choice", Choice)
     if taken == fields.words("option.other"):
-        taken, choice = None, Choice.NEITHER
+        taken, choice = NO_OPTION, choice or Choice.NEITHER
     sentiment, happened = option(form, "sentiment", Sentiment), option(form, "happened", Happened)
     with in_page_words(fields, invalid_argument="no_choice"):
         note = text(form, "note", limits.UTTERANCE)

@@ -1,5 +1,7 @@
 """Whatever the tools can do to an entry, done through its page as a browser without JavaScript would."""
 
+import re
+
 import pytest
 
 from infra.older.detection import COPY_SUFFIX
@@ -123,6 +125,19 @@ async def test_the_option_taken_is_one_of_the_persons_own_or_none(assistant, cli
     )
     await send(client, debate, "outcome", option="None of these")
     assert "You took neither path" in await read(client, path_of(debate))
+
+
+@pytest.mark.parametrize(("choice", "shown"), [("neither", "neither path"), ("devil", "the bold path")])
+async def test_none_of_these_clears_the_option_and_keeps_the_kind_of_choice(assistant, client, choice, shown):
+    debate = await assistant.settle(options=["Leeds", "York"])
+    await send(client, debate, "outcome", option="York", choice=choice)
+    await send(client, debate, "outcome", option="None of these", choice=choice)
+    assert f"You took {shown}" in await read(client, path_of(debate))
+
+
+async def test_a_painful_debates_form_asks_for_what_was_done_before_it_is_sent(assistant, client):
+    debate = await assistant.settle("Move Mum into care?", None, stakes="painful")
+    assert re.search(r'<input name="option"[^>]* required>', (await client.get(path_of(debate))).text)
 
 
 @pytest.mark.parametrize("raised_by", [None, "continue_conflict_turn", "end_inner_conflict"])
