@@ -9,8 +9,10 @@ from core.debate.debate import Debate
 from core.debate.enums import Choice, Side
 from core.reading.topics import match_topic
 
-_FACES = {"😇": Side.ANGEL, "😈": Side.DEVIL}
-_HEADING = re.compile(r"^[>*_ ]*([😇😈])\ufe0f?[*_ ]*(?:\w+(?: \w+)?[*_ ]*[:：][*_]{0,2})? *", re.MULTILINE)
+_SPEAKERS = {"😇": Side.ANGEL, "😈": Side.DEVIL, "Angel": Side.ANGEL, "Devil": Side.DEVIL}
+_HEADING = re.compile(
+    r"^[>*_ ]*([😇😈]|(?:Angel|Devil)(?=[*_]*:))\ufe0f?[*_ ]*(?:(?:\w+(?: \w+)?[*_ ]*)?[:：][*_]{0,2})? *", re.MULTILINE
+)
 
 
 class Speech(NamedTuple):
@@ -31,9 +33,9 @@ def as_shown(debate: Debate) -> Debate:
 
 
 def speeches(utterance: str, starter: Side) -> Iterator[Speech]:
-    """A turn is several lines, each headed by its speaker's emoji and name."""
+    """A turn is several lines, each headed by its speaker's emoji, name or both."""
     opening, *headed = _HEADING.split(utterance)
-    parts = [Speech(starter, opening), *map(Speech, map(_FACES.__getitem__, headed[::2]), headed[1::2])]
+    parts = [Speech(starter, opening), *map(Speech, map(_SPEAKERS.__getitem__, headed[::2]), headed[1::2])]
     return (Speech(speaker, text.strip()) for speaker, text in parts if text.strip())
 
 

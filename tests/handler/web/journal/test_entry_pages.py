@@ -142,7 +142,8 @@ async def test_forgetting_a_sessions_last_debate_leads_to_a_page_that_still_exis
 
 async def test_each_headed_line_of_a_turn_is_its_speakers_own_bubble(assistant, page):
     debate = await assistant.start(firstSpeaker="angel")
-    await assistant.end(debate, lastUtterance="😇 Angel: 3*4*5 is 60.\n**😈 Devil:** So?\n😇 天使：算了。")
+    said = "😇 Angel: 3*4*5 is 60.\n**😈 Devil:** So?\n😇 天使：算了。\n**Devil:** Try this:\nAngel investors."
+    await assistant.end(debate, lastUtterance=said)
     await page.goto(path_of(debate))
     await expect(page.locator(".angel .prose")).to_have_text(["3*4*5 is 60.", "算了。"])
-    await expect(page.locator(".devil .prose")).to_have_text(["So?"])
+    await expect(page.locator(".devil .prose")).to_have_text(["So?", "Try this: Angel investors."])
