@@ -6,6 +6,7 @@ from itertools import islice
 from core.access import byte_cap, people, spaces
 from core.access.people import Person
 from core.arena import repository
+from core.debate.enums import Domain
 from core.debate.session_memory import Session, session_ids
 from core.engine import Engine
 from core.unit_of_work import Work
@@ -17,7 +18,7 @@ MOST_ROOMS = 100
 
 @dataclass(frozen=True)
 class Usage:
-    debates: int = 0  # ever settled, or open now
+    debates: int = 0  # open, settled or logged
     rooms: int = 0
     stored_bytes: int = 0
     has_more_debates: bool = False
@@ -43,5 +44,5 @@ def _count(work: Work, person: Person) -> Usage:
 
 
 def _debates_in(session: Session) -> int:
-    settled = sum(bond.total for bond in session.bonds.values())
-    return settled + len(session.still_open()) + sum(session.stage.duels.values())
+    settled = sum(bond.history.count + bond.pinned for bond in session.bonds.values())
+    return settled + len(session.still_open()) + sum(map(session.stage.aside, Domain))

@@ -25,6 +25,14 @@ async def test_the_owner_sees_names_last_use_and_counts_and_no_text(home, owner,
     assert not any(words in page for words in ("canoe", "boats"))
 
 
+async def test_the_count_has_every_entry_that_a_person_holds_and_none_that_they_forgot(world, ann):
+    await ann.call("log_decision", context="Sell the canoe?", choice="Sell it")
+    await ann.settle("Move Mum into care?", None, stakes="painful")
+    await ann.call("update_debate", conflictId=(await ann.start("Buy a kayak?"))["conflictId"], keep=True)
+    await ann.call("forget_debate", conflictId=(await ann.settle("Pizza or salad?"))["conflictId"], confirm=True)
+    assert usage_of(world.engine, ann.person).debates == 3
+
+
 async def test_counting_stops_at_a_limit_and_says_so(owner, ann):
     for number in range(MOST_SESSIONS + 1):
         await ann.start(sessionId=str(number))
