@@ -21,6 +21,11 @@ def base_url(request: HTTPConnection, settings: Settings) -> str:
     return f"https://{host.removesuffix(':443')}" if is_secure else f"http://{host.removesuffix(':80')}"
 
 
+def is_local(request: HTTPConnection, settings: Settings) -> bool:
+    """Whether the addresses that a page hands out work only on this machine."""
+    return not settings.public_url and is_loopback(request.url.hostname or "")
+
+
 def identity_of(request: HTTPConnection, settings: Settings) -> ServerIdentity:
     return ServerIdentity.at(base_url(request, settings), settings.token_hash, settings.moderator_hash)
 

@@ -6,12 +6,11 @@ import anyio.to_thread
 from starlette.requests import Request
 from starlette.responses import Response
 
-from core.access.ip_addresses import is_loopback
 from core.journal.calendar_feed_secret import current_feed, make_feed, revoke_feed, subscription_of
 from core.journal.calendar_file import Labels, calendar_text, look_backs
 from core.refusal import Refusal
 from core.unit_of_work import Work
-from handler.web.address import base_url
+from handler.web.address import base_url, is_local
 from handler.web.journal.shared_by_pages import AREA, debate_path, render
 from handler.web.pages.downloads import download
 from handler.web.pages.rendering import see_other, services_of
@@ -62,7 +61,7 @@ async def _page(request: Request, address: str | None) -> Response:
         "calendar.html",
         feed=await services_of(request).run(current_feed),
         address=address,
-        is_local=not services_of(request).settings.public_url and is_loopback(request.url.hostname or ""),
+        is_local=is_local(request, services_of(request).settings),
     )
 
 

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from core.access import byte_cap, person_removal
 from core.clock import SECOND
-from handler.web.address import base_url
+from handler.web.address import base_url, is_local
 from handler.web.pages.rendering import Area, services_of
 
 AREA = Area("people")
@@ -19,6 +19,7 @@ def render(request: Request, template: str, /, **values: object) -> Response:
     services = services_of(request)
     common = {
         "address": base_url(request, services.settings),
+        "is_local": is_local(request, services.settings),
         "has_token": services.settings.token_hash is not None,
         "cap": services.settings.space_bytes,
         "megabytes": _megabytes,

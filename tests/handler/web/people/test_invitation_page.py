@@ -26,6 +26,16 @@ async def test_an_invitation_survives_previews_works_once_and_leaves_only_hashes
     assert not any(secret[-64:] in str(world.dump()) for secret in (link, sam.token, sam.key))
 
 
+@pytest.mark.parametrize(("address", "is_warned"), [("http://127.0.0.1:8000", True), ("https://fight.example", False)])
+async def test_a_link_that_works_only_on_this_machine_says_so(home, address, is_warned):
+    http = home.visitor().http
+    http.base_url = http.headers["origin"] = address
+    await http.post("/signin", data={"key": home.owner().key})
+    page = await http.post("/people/invitations", data={"name": "Sam"})
+    assert shown(page, "link").startswith(address)
+    assert ("only on this machine" in page.text) == is_warned
+
+
 async def test_of_several_who_accept_at_once_one_gets_in(home, owner):
     link, statuses = await owner.invite("Sam"), []
 
