@@ -49,8 +49,8 @@ class Relatedness:
     def of(self, old: Subject) -> float:
         words = old.words.split()
         score = self._topics(old.topic)
-        shared = self._meanings.intersection(words)
-        if telling := len(shared & self._telling):
+        if telling := len(self._telling.intersection(words)):
+            shared = self._meanings.intersection(words)
             # People often type a name in lower case, so it is enough that either text shows it to be one.
             names = shared & self._words & self._names.union(old.names.split())
             overlap = _OVERLAP * telling / min(len(self._words), len(words))

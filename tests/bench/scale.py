@@ -4,9 +4,11 @@ import subprocess
 import time
 from contextlib import closing
 from statistics import median
+from unittest.mock import patch
 
 from core.clock import SECOND
 from core.debate.enums import Verdict
+from core.debate.recall_index import RecallIndex
 from core.debate.settling import end_debate
 from core.debate.starting import Dilemma, start_debate
 from core.retention_sweep import sweep
@@ -21,9 +23,9 @@ MANY = 100_000
 
 
 def fill(storage, debates):
-    """All in the bond that is then measured, which is the worst case."""
+    """All in the bond that is then measured, which is the worst case. They are indexed, but look nothing up."""
     engine = wire(read_settings(storage)).engine
-    with closing(engine.store), engine.store.transaction():
+    with closing(engine.store), engine.store.transaction(), patch.object(RecallIndex, "closest", lambda *_, **__: []):
         for number in range(debates):
             started = engine.run(start_debate, Dilemma(context=f"Buy boat {number}?"))
             engine.run(end_debate, started.debate.id, None, Verdict.ANGEL, "Count the mooring fees.")
