@@ -74,7 +74,7 @@ async def test_a_forgotten_debates_text_is_on_no_page_or_download(assistant, cli
     await page.goto(path_of(secret))
     await page.get_by_text("Forget this debate…").click()
     await page.get_by_role("button", name="Yes, forget it for good").click()
-    await expect(page.get_by_role("status")).to_have_text("The debate is forgotten.")
+    await expect(page.get_by_role("status")).to_have_text("The entry is forgotten.")
     await expect(page.locator("#tracks")).to_contain_text("0 outcomes")
     left = await everything(client, secret, kept)
     assert "zeppelin" not in left
