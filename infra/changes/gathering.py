@@ -42,7 +42,8 @@ def _gather(targets: Sequence[str]) -> tuple[str, Attachments]:
     named = [it for it in targets if it != STANDARD_INPUT and not os.path.lexists(it)]
     paths = [it for it in targets if it not in named]
     if paths and not named:
-        return f"Review of {', '.join(paths)}", read_files(paths)
+        shown = ("standard input" if it == STANDARD_INPUT else it for it in paths)
+        return f"Review of {', '.join(shown)}", read_files(paths)
     git = Git()
     if named and not git.root:
         raise Refusal(

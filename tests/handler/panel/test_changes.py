@@ -111,7 +111,8 @@ def test_files_and_diffs_need_no_repository_and_anything_else_does(desk, monkeyp
 def test_a_diff_on_standard_input_is_split_by_file_whatever_comes_before_it(desk, monkeypatch, command, name):
     desk.commit({})
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(desk.git(*command.split()).encode())))
-    assert list(attached("-")) == [name]
+    subject, attachments = gather(["-"])
+    assert (subject, [file.name for file in attachments.files]) == ("Review of standard input", [name])
 
 
 @pytest.mark.parametrize(
