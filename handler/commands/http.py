@@ -5,7 +5,6 @@ import socket
 import sys
 from argparse import Namespace
 from contextlib import closing
-from types import FrameType
 
 import uvicorn
 
@@ -47,9 +46,10 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._stopping = services.stopping
 
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Not in the signal's handler: setting takes a lock, which a second signal would wait on for ever.
         self._stopping.set()
-        super().handle_exit(sig, frame)
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

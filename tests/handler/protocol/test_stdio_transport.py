@@ -1,9 +1,13 @@
 import json
 import signal
+import sys
+import threading
 
 import pytest
+import uvicorn
 
 from core.arena import repository
+from handler.commands.http import _Server
 from handler.protocol.stdio_transport import LINE_BYTES
 from tests.harness.environment import variables
 from tests.harness.http import running, until
@@ -102,6 +106,19 @@ def test_on_http_too_a_signal_answers_a_waiting_agent(world):
         start_waiting(world, line, line.post)
         server.process.terminate()
         assert_says_to_call_again(json.loads(line.connection.getresponse().read()))
+
+
+def test_a_second_signal_at_any_point_in_handling_the_first_does_not_hang_the_http_server(world):
+    server = _Server(uvicorn.Config(None, log_config=None), world.services())
+
+    def interrupted_at_every_call():
+        sys.setprofile(lambda *_: server.handle_exit(signal.SIGTERM, None))
+        server.handle_exit(signal.SIGTERM, None)
+
+    handling = threading.Thread(target=interrupted_at_every_call, daemon=True)
+    handling.start()
+    until(lambda: not handling.is_alive())
+    assert server.should_exit
 
 
 def test_requests_that_came_before_the_end_of_the_input_are_answered(sqlite):
