@@ -7,6 +7,7 @@ from argparse import Namespace
 from contextlib import closing
 
 import uvicorn
+from sse_starlette.sse import AppStatus
 
 from core.access import people
 from core.access.ip_addresses import is_loopback
@@ -45,6 +46,8 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, services: Services) -> None:
         super().__init__(config)
         self._stopping = services.stopping
+        # Otherwise the signal cuts every event stream, and with it the answer to a wait that reports progress.
+        AppStatus.disable_automatic_graceful_drain()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Not in the signal's handler: setting takes a lock, which a second signal would wait on for ever.

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 import uvicorn
+from sse_starlette.sse import AppStatus
 
 from core.arena import repository
 from handler.commands.http import _Server
@@ -101,14 +102,15 @@ def test_a_signal_answers_a_waiting_agent_and_ends_the_process_with_its_input_op
         assert server.process.wait(60) == 128 + number
 
 
-def test_on_http_too_a_signal_answers_a_waiting_agent(world):
+@pytest.mark.parametrize("meta", [{}, {"progressToken": 1}], ids=["as JSON", "on an event stream"])
+def test_on_http_too_a_signal_answers_a_waiting_agent(world, meta):
     with running(world.storage) as server, Line(server.url) as line:
-        start_waiting(world, line, line.post)
+        start_waiting(world, line, lambda call: line.post(call | {"params": call["params"] | {"_meta": meta}}))
         server.process.terminate()
-        assert_says_to_call_again(json.loads(line.connection.getresponse().read()))
+        assert_says_to_call_again(json.loads(line.connection.getresponse().read().rpartition(b"data:")[2]))
 
 
-def test_a_second_signal_at_any_point_in_handling_the_first_does_not_hang_the_http_server(world):
+def test_a_signal_during_the_handling_of_another_neither_hangs_the_http_server_nor_cuts_its_streams(world):
     server = _Server(uvicorn.Config(None, log_config=None), world.services())
 
     def interrupted_at_every_call():
@@ -118,7 +120,7 @@ def test_a_second_signal_at_any_point_in_handling_the_first_does_not_hang_the_ht
     handling = threading.Thread(target=interrupted_at_every_call, daemon=True)
     handling.start()
     until(lambda: not handling.is_alive())
-    assert server.should_exit
+    assert (server.should_exit, AppStatus.should_exit) == (True, False)
 
 
 def test_requests_that_came_before_the_end_of_the_input_are_answered(sqlite):
