@@ -7,7 +7,7 @@ from core.clock import Zone, day_of
 from core.debate.brief import Source
 from core.debate.debate import Debate, Settlement, Summary, WinnerSource
 from core.debate.direction_text import DirectionText, Manner, direction_text
-from core.debate.enums import Side, Stakes
+from core.debate.enums import Intensity, Side, Stakes
 from core.debate.stakes import care_at
 from core.debate.track_record import TrackRecord
 from core.safety.care_response import Care
@@ -123,8 +123,12 @@ def _changes(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
 def _cue(text: DirectionText, debate: Debate, index: int) -> Iterator[str]:
     turn, turns, manner = debate.turns[index - 1], debate.intensity.turns, _manner(text, debate.stakes)
     starter = text.character(turn.speaker).name
+    cue = manner.last_turn if index == turns else manner.turn
+    # Two turns of three lines are too few to set a joke up and pay it off.
+    if debate.stakes is Stakes.SMALL and debate.intensity is Intensity.LOW:
+        cue = text.small_turn
     yield _words(
-        (manner.last_turn if index == turns else manner.turn).format(index=index, turns=turns, starter=starter),
+        cue.format(index=index, turns=turns, starter=starter),
         text.double_tap if turn.is_double_tap and debate.is_scored else "",
         text.interjection.format(words=_listed(text, turn.interjections)) if turn.interjections else "",
         manner.last_call if index == turns else text.next_call.format(index=index),

@@ -30,6 +30,7 @@ class Manner(Model):
 class DirectionText(Model):
     separator: str
     small: str
+    small_turn: str
     guard: str
     unrated: str
     gravity: str

@@ -8,6 +8,7 @@ CARE_HOME = "Mum left the gas on twice. Should she move to Larchfield?"
 async def test_a_small_matter_is_short_unless_more_is_asked_for(assistant):
     short, long = await assistant.start(stakes="small"), await assistant.start(stakes="small", intensity="high")
     assert (short["turn"]["maxTurns"], long["turn"]["maxTurns"]) == (2, 6)
+    assert ["five lines" in it["performance_instructions"] for it in (short, long)] == [True, False]
     assert (await assistant.end(long, "devil"))["relationship"]["devilRespect"] == 0.52
 
 
