@@ -47,7 +47,7 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._stopping = services.stopping
         # Otherwise the signal cuts every event stream, and with it the answer to a wait that reports progress.
-        AppStatus.disable_automatic_graceful_drain()
+        AppStatus.disable_automatic_graceful_drain()  # type: ignore[no-untyped-call]
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Not in the signal's handler: setting takes a lock, which a second signal would wait on for ever.
