@@ -1,9 +1,14 @@
 """Whatever ends someone's access ends it for a wait that is already open."""
 
+from dataclasses import replace
+
 import anyio
 import pytest
 
+from core.access.room_passes import PassType, admit
 from core.arena import moderating, repository
+from core.arena.reading_and_waiting import begin_wait, is_wait_over
+from core.refusal import Refusal
 from core.transfer.people_sections import space_named
 from tests.handler.web.people.household import Household
 
@@ -59,6 +64,19 @@ async def test_an_open_wait_brings_nothing_after_its_access_has_ended(world, is_
     result = await waiting(world, waiter, room, meanwhile)
     assert result["error"] in errors
     assert "afterwards" not in str(result)
+
+
+async def test_a_revoked_guests_next_look_finds_no_room_even_before_its_token_is_checked_again(world):
+    ann = Household(world).add("Ann")
+    room = await ann.open_room()
+    guest = admit(world.engine, await ann.give_seat(room, "Codex"), PassType.SEAT).guest
+    engine = replace(space_named(world.engine, "Ann"), guest=guest)
+    wait = engine.run(begin_wait, room, "Codex", None, world.clock() + 60_000)
+    assert not engine.run(is_wait_over, wait)
+    await ann.revoke_passes(room)
+    with pytest.raises(Refusal) as refused:
+        engine.run(is_wait_over, wait)
+    assert refused.value.code == "session_not_found"
 
 
 async def test_a_waiting_guest_hears_how_the_room_ended(world):
