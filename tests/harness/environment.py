@@ -1,6 +1,7 @@
 """The environment that tests and their subprocesses run in. It cannot reach AWS or the user's own database."""
 
 import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -30,6 +31,8 @@ def isolate():
     os.environ.update(OFFLINE_AWS, TZ="UTC")
     if hasattr(time, "tzset"):
         time.tzset()
+    # A shell starts a background job with Ctrl-C ignored, and so would start every process that a test interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def variables(**settings):
